@@ -27,12 +27,15 @@ SIGNS_AFTER[UPPER] = UNDERSCORE | DIGIT;
 SIGNS_AFTER[DIGIT] = UNDERSCORE | LOWER | UPPER;
 SIGNS_AFTER[SLASH] = SIGNS_AFTER[DOT] = WORD;
 
-/**
- * The paths, symbols and ids in a text: what a model cannot guess once it is out of sight.
- * Every character of a history passes through here, and a pattern would make a string of each word of prose.
- */
+/** The paths, symbols and ids in a text: what a model cannot guess once it is out of sight. */
 export function namesIn(text: string): Set<string> {
   const names = new Set<string>();
+  visitNames(text, (name) => names.add(name));
+  return names;
+}
+
+/** Every character of a history passes through here, and a pattern would make a string of each word of prose. */
+export function visitNames(text: string, visit: (name: string) => void): void {
   let start = -1;
   let end = 0;
   let previous = 0;
@@ -50,13 +53,12 @@ export function namesIn(text: string): Set<string> {
     } else if (current === 0 && start >= 0) {
       const length = end - start;
       if (isName && length >= LEAST_CHARACTERS && length <= MOST_CHARACTERS)
-        names.add(text.slice(start, end));
+        visit(text.slice(start, end));
       start = -1;
       isName = false;
     }
     previous = current;
   }
-  return names;
 }
 
 /** The shorter names that a reader of `name` has also seen: `src/a/b.ts` shows `a/b.ts`, and `store.load` shows `store`. */

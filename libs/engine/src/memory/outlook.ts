@@ -1,8 +1,8 @@
 import { entryAt, type History } from "../history/history";
 import { lastAnswerEnd } from "../history/rounds";
+import { visitNames } from "./names";
 import { textOf } from "./passages";
 import {
-  namesOf,
   type Quote,
   type Source,
   type Usage,
@@ -61,8 +61,10 @@ export class Outlook {
       .flatMap(({ item }) =>
         item.parts.flatMap((part) => textOf(part).passages),
       )) {
-      for (const name of namesOf(passage)) this.newNames.add(name);
-      for (const line of passage.lines) this.newLines.add(line.trim());
+      for (const line of passage.lines) {
+        visitNames(line, (name) => this.newNames.add(name));
+        this.newLines.add(line.trim());
+      }
     }
   }
 

@@ -1,6 +1,7 @@
 import type { CallPart, Part } from "../history/item";
 import { memoize } from "../memoize";
 import { stripAnsi } from "../reducers/strip-ansi";
+import { trimmed } from "../trimmed";
 import { senseOf } from "./calls";
 import { isEncoded } from "./encoded";
 import { piecesOf } from "./sentences";
@@ -37,7 +38,7 @@ export const textOf = memoize((part: Part): PartText => {
   if (part.kind === "call") readCall(part, cutter);
   else if (part.kind === "text" || part.kind === "result")
     cutter.addText(stripAnsi(part.text));
-  return { passages: cutter.finish(), removed: cutter.removed };
+  return { passages: trimmed(cutter.finish()), removed: cutter.removed };
 });
 
 function readCall(call: CallPart, cutter: Cutter): void {
@@ -57,7 +58,7 @@ function bothEnds(text: string): string {
 class Cutter {
   removed: string[] = [];
   private readonly passages: Passage[] = [];
-  private lines: string[] = [];
+  private readonly lines: string[] = [];
   private characters = 0;
   private file?: string;
 
@@ -72,8 +73,8 @@ class Cutter {
 
   finish(): Passage[] {
     const { lines, characters, file } = this;
-    if (lines.length > 0) this.passages.push({ lines, characters, file });
-    this.lines = [];
+    if (lines.length > 0) this.passages.push({ lines: trimmed(lines), characters, file });
+    lines.length = 0;
     this.characters = 0;
     return this.passages;
   }

@@ -2,9 +2,9 @@ import { callOf } from "../history/call-of";
 import { entryAt, type History } from "../history/history";
 import { incremental } from "../history/incremental";
 import type { CallPart, Part, Role } from "../history/item";
-import { memoize } from "../memoize";
+import { trimmed } from "../trimmed";
 import { fileKey, senseOf } from "./calls";
-import { namesIn } from "./names";
+import { visitNames } from "./names";
 import { type Passage, textOf } from "./passages";
 import { Warmth } from "./warmth";
 
@@ -14,7 +14,7 @@ export interface Source {
   readonly time: number;
   readonly kind: "user" | "answer" | "command" | "written" | "file" | "output";
   readonly call?: CallPart;
-  readonly quotes: Quote[];
+  quotes: Quote[];
   /** The model copying or editing lines that it found here. */
   readonly reuse: Warmth;
   lastReused?: Quote;
@@ -26,8 +26,8 @@ export interface Quote {
   /** Its place among all quotes. Neighbours in one source differ by one. */
   readonly order: number;
   readonly file?: FileView;
-  readonly lines: Usage[];
-  readonly names: Usage[];
+  lines: readonly Usage[];
+  names: readonly Usage[];
 }
 
 export interface FileView {
@@ -51,10 +51,7 @@ export interface Usage {
 
 /** Shorter lines, such as a closing brace, say nothing by themselves. */
 const LEAST_LINE_CHARACTERS = 24;
-
-export const namesOf = memoize((passage: Passage) =>
-  namesIn(passage.lines.join("\n")),
-);
+const NO_USAGES: readonly Usage[] = [];
 
 /** Every passage of a history, with what the model has since done with its lines, its names and its file. */
 export class WorkingSet {
@@ -83,15 +80,16 @@ export class WorkingSet {
         call,
         quotes: [],
         reuse: new Warmth(),
+        lastReused: undefined,
       };
       if (part.kind === "call") this.learnCall(part, source);
-      for (const passage of textOf(part).passages)
-        this.learnPassage(
-          passage,
-          source,
-          passage.file ?? path,
-          item.role === "assistant",
-        );
+      const own = path === undefined ? undefined : this.fileAt(path);
+      for (const passage of textOf(part).passages) {
+        const file =
+          passage.file === undefined ? own : this.fileAt(passage.file);
+        this.learnPassage(passage, source, file, item.role === "assistant");
+      }
+      source.quotes = trimmed(source.quotes);
     }
   }
 
@@ -129,31 +127,39 @@ export class WorkingSet {
   private learnPassage(
     passage: Passage,
     source: Source,
-    path: string | undefined,
+    file: FileView | undefined,
     byModel: boolean,
   ): void {
-    const file = path === undefined ? undefined : this.fileAt(path);
     const quote: Quote = {
       passage,
       source,
       order: this.quotes.length,
       file,
-      lines: [],
-      names: [],
+      lines: NO_USAGES,
+      names: NO_USAGES,
     };
-    for (const list of [this.quotes, source.quotes, file?.quotes])
-      list?.push(quote);
+    this.quotes.push(quote);
+    source.quotes.push(quote);
+    file?.quotes.push(quote);
 
+    const lines: Usage[] = [];
+    const names: Usage[] = [];
+    const learnName = (name: string) => {
+      const known = this.names.get(name);
+      if (known?.quote !== quote)
+        names.push(noted(known ?? add(this.names, name, quote), quote, byModel));
+    };
     for (const line of passage.lines) {
+      visitNames(line, learnName);
       const text = line.trim();
       if (text.length < LEAST_LINE_CHARACTERS) continue;
-      const usage = usageOf(this.lines, text, quote);
+      const usage = this.lines.get(text) ?? add(this.lines, text, quote);
       const earlier = usage.quote;
       if (byModel && earlier.source !== source) this.noteReuse(earlier, source);
-      quote.lines.push(noted(usage, quote, byModel));
+      lines.push(noted(usage, quote, byModel));
     }
-    for (const name of namesOf(passage))
-      quote.names.push(noted(usageOf(this.names, name, quote), quote, byModel));
+    quote.lines = trimmed(lines);
+    quote.names = trimmed(names);
   }
 
   private fileAt(path: string): FileView {
@@ -191,24 +197,9 @@ function originOf(
     : { kind: "output", path: writes[0] };
 }
 
-function usageOf(
-  usages: Map<string, Usage>,
-  text: string,
-  quote: Quote,
-): Usage {
-  let usage = usages.get(text);
-  if (!usage)
-    usages.set(
-      text,
-      (usage = {
-        text,
-        quote,
-        seen: 1,
-        used: 0,
-        lastUse: undefined,
-        removed: false,
-      }),
-    );
+function add(usages: Map<string, Usage>, text: string, quote: Quote): Usage {
+  const usage = { text, quote, seen: 1, used: 0, lastUse: undefined, removed: false };
+  usages.set(text, usage);
   return usage;
 }
 

@@ -3,7 +3,7 @@ import { memoize } from "../memoize";
 import type { Quote, Source, WorkingSet } from "../memory/working-set";
 import { atOnce, type Steps } from "../steps";
 import { filterRecallCandidate, type RecallCandidate } from "./quality";
-import { termsIn } from "./terms";
+import { keyOf, termsIn, visitTerms } from "./terms";
 
 export interface Hit {
   readonly quote: Quote;
@@ -15,6 +15,7 @@ export interface Hit {
 
 const MOST_QUERY_TERMS = 24;
 const SHORTLIST = 24;
+const QUOTES_PER_STEP = 16;
 /** Of a term that is everywhere, only the latest uses can tell passages apart. */
 const MOST_POSTINGS_READ = 400;
 
@@ -29,30 +30,34 @@ const AUTHORS: Record<Source["kind"], RecallCandidate["from"]> = {
 
 /** Which passages hold each term. A full-text index of the whole history would cost several times as much to keep up. */
 class Postings {
-  private readonly byTerm = new Map<string, Quote[]>();
+  private readonly byKey = new Map<number, Quote[]>();
   private indexed = 0;
 
   constructor(private readonly set: WorkingSet) {}
 
   *catchUp(): Steps {
     for (let quote; (quote = this.set.quotes[this.indexed]);) {
-      for (const term of termsIn(searchedText(quote))) {
-        const quotes = this.byTerm.get(term);
-        if (!quotes) this.byTerm.set(term, [quote]);
-        else if (quotes.at(-1) !== quote) quotes.push(quote);
-      }
-      this.indexed++;
-      yield;
+      this.add(quote);
+      if (++this.indexed % QUOTES_PER_STEP === 0) yield;
     }
   }
 
   holding(term: string): readonly Quote[] {
-    return this.byTerm.get(term) ?? [];
+    return this.byKey.get(keyOf(term)) ?? [];
   }
 
   /** A term that no passage holds counts as one that a single passage does. */
   rarity(term: string): number {
     return Math.log(1 + this.indexed / Math.max(this.holding(term).length, 1));
+  }
+
+  private add(quote: Quote): void {
+    visitTerms(searchedText(quote), (text, start, end) => {
+      const key = keyOf(text, start, end);
+      const quotes = this.byKey.get(key);
+      if (!quotes) this.byKey.set(key, [quote]);
+      else if (quotes[quotes.length - 1] !== quote) quotes.push(quote);
+    });
   }
 }
 

@@ -9,6 +9,12 @@ const AS_PLAIN_TEXT = { disallowedSpecial: new Set<string>() };
 
 const STEP_CHARACTERS = 16_000;
 
+/** How far a text has been counted. */
+interface Tally {
+  end: number;
+  tokens: number;
+}
+
 let tokenizer: typeof O200k | undefined;
 
 export function countText(text: string): number {
@@ -17,32 +23,32 @@ export function countText(text: string): number {
 
 /** The count if it is at most `limit`, and otherwise some larger number, found without reading on. */
 export function countUpTo(text: string, limit: number): number {
-  let tokens = 0;
-  for (let start = 0; start < text.length && tokens <= limit;) {
-    const end = wordEnd(text, start);
-    tokens += cachedCount(text, start, end, countWord);
-    start = end;
-  }
-  return tokens;
+  const tally = { end: 0, tokens: 0 };
+  countOn(text, tally, text.length, limit);
+  return tally.tokens;
 }
 
 /** The same count as `countText` gives, with pauses in a long text. */
 export function* countTextInSteps(text: string): Steps<number> {
-  let tokens = 0;
-  for (let start = 0; start < text.length;) {
-    const end = stepEnd(text, start);
-    tokens += countText(text.slice(start, end));
-    start = end;
+  const tally = { end: 0, tokens: 0 };
+  while (tally.end < text.length) {
+    countOn(text, tally, tally.end + STEP_CHARACTERS, Infinity);
     yield;
   }
-  return tokens;
+  return tally.tokens;
 }
 
-function stepEnd(text: string, start: number): number {
-  if (text.length - start <= STEP_CHARACTERS) return text.length;
-  let end = start;
-  while (end < start + STEP_CHARACTERS) end = wordEnd(text, end);
-  return end;
+/** Adds whole words to the tally until it reaches the place `until`, or exceeds `limit`. */
+function countOn(text: string, tally: Tally, until: number, limit: number) {
+  const last = Math.min(until, text.length);
+  let { end, tokens } = tally;
+  while (end < last && tokens <= limit) {
+    const start = end;
+    end = wordEnd(text, start);
+    tokens += cachedCount(text, start, end, countWord);
+  }
+  tally.end = end;
+  tally.tokens = tokens;
 }
 
 function countWord(word: string): number {
