@@ -2,6 +2,7 @@ import { Module } from "@nestjs/common";
 import { Calibrator } from "./calibration/calibrator";
 import { EvaluatorController } from "./evaluator.controller";
 import { Assessor } from "./health/assessor";
+import { Examiner } from "./health/examiner";
 import { Histories } from "./health/histories";
 import { Webhook } from "./health/webhook";
 import { LogWriter } from "./log-writer";
@@ -12,6 +13,7 @@ import { ReceiptChecker } from "./receipts/receipt-checker";
   providers: [
     Assessor,
     Calibrator,
+    Examiner,
     Histories,
     LogWriter,
     ReceiptChecker,

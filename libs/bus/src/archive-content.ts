@@ -31,9 +31,16 @@ export class ArchiveContent {
 
   /** The caller knows its type from an announcement. */
   async event<Type extends EventType>(id: string): Promise<EventOf<Type>> {
+    const [event] = await this.events<Type>([id]);
+    if (event) return event;
+    throw new Refusal("not_found", "That event's text is not in the archive.");
+  }
+
+  /** Those that are not erased, in any order. */
+  async events<Type extends EventType>(ids: string[]) {
     const { owner } = this.conversation;
-    const { event } = await this.bus.ask("events.read", { owner, id });
-    return event as EventOf<Type>;
+    const { events } = await this.bus.ask("events.read", { owner, ids });
+    return events as EventOf<Type>[];
   }
 
   /** Oldest first, fetched a page at a time as they are consumed. */

@@ -1,4 +1,4 @@
-import type { Prisma, Transaction } from "@longthread/database";
+import type { Transaction } from "@longthread/database";
 import { type Owner, refOf, Refusal } from "@longthread/events";
 import { pack, unpack } from "./pack";
 
@@ -26,14 +26,27 @@ export async function storeBlobs(
       AS wanted (stream_id, ref) USING (stream_id, ref)`;
   for (const blob of stored) fresh.delete(keyOf(blob));
 
-  for (const page of pagesOf(fresh.values(), ({ bytes }) => bytes.length)) {
-    const data = page.map(({ bytes, ...blob }): Prisma.BlobCreateManyInput => ({
-      ...blob,
-      bytes: bytes.length,
-      packed: pack(bytes),
-    }));
-    await tx.blob.createMany({ data });
-  }
+  for (const page of pagesOf(fresh.values(), ({ bytes }) => bytes.length))
+    await insertBlobs(tx, page);
+}
+
+/** All the bytes go as one binary parameter. Prisma's `createMany` compiles a new query for each number of rows. */
+async function insertBlobs(tx: Transaction, blobs: readonly NewBlob[]) {
+  const packs: Buffer[] = [];
+  let start = 1;
+  const rows = blobs.map(({ streamId, ref, tenant, principal, bytes }) => {
+    const packed = pack(bytes);
+    const place = { start, length: packed.length };
+    packs.push(packed);
+    start += packed.length;
+    const row = { stream_id: streamId, ref, tenant, principal };
+    return { ...row, bytes: bytes.length, ...place };
+  });
+  await tx.$executeRaw`
+    INSERT INTO content.blobs (stream_id, ref, tenant, principal, bytes, packed)
+    SELECT stream_id, ref, tenant, principal, bytes, substr(${Buffer.concat(packs)}::bytea, start, length)
+    FROM json_to_recordset(${JSON.stringify(rows)}::json)
+      AS blob (stream_id uuid, ref text, tenant text, principal text, bytes integer, start integer, length integer)`;
 }
 
 /** Yields each of these blobs that is stored and still matches its name, holding one page at a time. */

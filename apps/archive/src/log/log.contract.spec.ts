@@ -76,11 +76,11 @@ export function logContract(archive) {
     ).toEqual([
       { user_label: "nul\uFFFD lone\uFFFD back\\u0000slash <|endoftext|>" },
     ]);
-    const { event } = await archive.bus.ask("events.read", {
+    const read = await archive.bus.ask("events.read", {
       owner: chat.owner,
-      id: events[1].id,
+      ids: [events[1].id],
     });
-    expect(event.detail).toEqual(events[1].detail);
+    expect(read.events[0].detail).toEqual(events[1].detail);
   });
 
   test("events that can never be stored are parked, and the rest of their batch is kept", async () => {

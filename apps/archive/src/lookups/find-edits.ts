@@ -1,5 +1,6 @@
 import type { Transaction } from "@longthread/database";
 import type { Edit } from "@longthread/engine";
+import { ANCHOR_PREFIX_CHARACTERS } from "@longthread/events";
 import { readDetails } from "../content/details";
 
 const MOST_EDITS = 5000;
@@ -28,4 +29,15 @@ export async function findEdits(
     rows.map(({ id }) => id),
   );
   return [...details.values()].map(({ edit }) => edit);
+}
+
+/** One row of text crosses from the database much faster than many. */
+export async function anchorPrefixes(
+  tx: Transaction,
+  most: number,
+): Promise<string[]> {
+  const [row] = await tx.$queryRaw<{ joined: string | null }[]>`
+    SELECT string_agg(left(anchor_hash, ${ANCHOR_PREFIX_CHARACTERS}), ' ') AS joined
+    FROM (SELECT anchor_hash FROM state.edits WHERE anchor_hash IS NOT NULL LIMIT ${most}) some_edits`;
+  return row?.joined?.split(" ") ?? [];
 }

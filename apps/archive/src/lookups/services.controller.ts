@@ -1,14 +1,15 @@
+import { EVERYONE } from "@longthread/database";
 import type { DomainEvent, InputOf, OutputOf } from "@longthread/events";
 import { Controller } from "@nestjs/common";
 import { MessagePattern } from "@nestjs/microservices";
 import { contentGone, firstPage, readBlobs, withBlobs } from "../content/blobs";
-import { readDetail } from "../content/details";
+import { readDetails } from "../content/details";
 import { announcementOf } from "../log/event-row";
 import { Store } from "../store";
-import { findEdits } from "./find-edits";
+import { anchorPrefixes, findEdits } from "./find-edits";
 import { lineage } from "./lineage";
 
-/** What the gateway and the workers look up, each time for one owner. */
+/** What the gateway and the workers look up. Text is read for one owner at a time. */
 @Controller()
 export class ServicesController {
   constructor(private readonly store: Store) {}
@@ -20,6 +21,17 @@ export class ServicesController {
   }: InputOf<"edits.find">): Promise<OutputOf<"edits.find">> {
     return {
       edits: await this.store.read(owner, (tx) => findEdits(tx, links)),
+    };
+  }
+
+  @MessagePattern("edits.anchors")
+  async anchors({
+    most,
+  }: InputOf<"edits.anchors">): Promise<OutputOf<"edits.anchors">> {
+    return {
+      prefixes: await this.store.read(EVERYONE, (tx) =>
+        anchorPrefixes(tx, most),
+      ),
     };
   }
 
@@ -46,17 +58,20 @@ export class ServicesController {
   }
 
   @MessagePattern("events.read")
-  readEvent({
+  readEvents({
     owner,
-    id,
+    ids,
   }: InputOf<"events.read">): Promise<OutputOf<"events.read">> {
     return this.store.read(owner, async (tx) => {
-      const row = await tx.event.findUnique({ where: { id } });
-      const detail = await readDetail(tx, id);
-      if (!row || detail === undefined) throw contentGone();
-      return {
-        event: { ...announcementOf(row), detail, blobs: [] } as DomainEvent,
-      };
+      const rows = await tx.event.findMany({ where: { id: { in: ids } } });
+      const details = await readDetails(tx, ids);
+      const events = rows
+        .filter(({ id }) => details.has(id))
+        .map((row) => {
+          const detail = details.get(row.id);
+          return { ...announcementOf(row), detail, blobs: [] } as DomainEvent;
+        });
+      return { events };
     });
   }
 

@@ -10,6 +10,7 @@ const TOKEN = new RegExp(
   "gu",
 );
 const CAMEL_HUMP = /(?<=[\p{Ll}\p{N}])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})/u;
+const INNER_CAPITAL = /.\p{Lu}/u;
 const ENGLISH_ENDING = /(?<=[a-z]{3})(?:ing|ed|es|e|(?<!s)s)$/;
 const TERM_CHARACTERS = 64;
 const POSITIONS_PER_TERM = 16;
@@ -25,15 +26,24 @@ const FILLER = new Set(
 export function toTermVector(text: string): string {
   const positions = new Map<string, number[]>();
   let position = 0;
+  const placesOf = (term: string) => {
+    const places = positions.get(term) ?? [];
+    positions.set(term, places);
+    return places;
+  };
+  // Most words come up again, and are taken apart only once.
+  const byToken = new Map<string, number[][]>();
   for (const [token, unspaced] of tokensOf(text)) {
-    const terms = unspaced
-      ? pairsOf(unspaced)
-      : [termOf(token), ...humpsOf(token)];
-    for (const term of terms) {
-      const seen = positions.get(term) ?? [];
+    let terms = byToken.get(token);
+    if (!terms) {
+      const own = unspaced
+        ? pairsOf(unspaced)
+        : [termOf(token), ...humpsOf(token)];
+      byToken.set(token, (terms = own.map(placesOf)));
+    }
+    for (const places of terms) {
       position = Math.min(position + 1, LAST_POSITION);
-      if (seen.length < POSITIONS_PER_TERM) seen.push(position);
-      positions.set(term, seen);
+      if (places.length < POSITIONS_PER_TERM) places.push(position);
     }
   }
   return [...positions]
@@ -89,7 +99,8 @@ function termOf(word: string): string {
 }
 
 function humpsOf(word: string): string[] {
-  const humps = word.length > TERM_CHARACTERS ? [] : word.split(CAMEL_HUMP);
+  if (word.length > TERM_CHARACTERS || !INNER_CAPITAL.test(word)) return [];
+  const humps = word.split(CAMEL_HUMP);
   return humps.length > 1 ? humps.map(termOf) : [];
 }
 

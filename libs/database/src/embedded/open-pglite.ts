@@ -9,6 +9,8 @@ const SETTINGS = [
   "wal_sync_method=fsync",
   // Bounds the work of recovery after a crash.
   "max_wal_size=128MB",
+  // The host's page cache stands behind it.
+  "shared_buffers=32MB",
   "temp_file_limit=1GB",
   "timezone=UTC",
 ];

@@ -27,10 +27,10 @@ export const contentRequests = {
       next: count.nullable(),
     }),
   },
-  /** An event with its detail. Its `blobs` are left empty. */
+  /** Those of these events that still have their detail, in any order. Their `blobs` are left empty. */
   "events.read": {
-    input: z.object({ owner: ownerSchema, id: z.uuid() }),
-    output: z.object({ event: eventSchema }),
+    input: z.object({ owner: ownerSchema, ids: z.array(z.uuid()) }),
+    output: z.object({ events: z.array(eventSchema) }),
   },
   /** Those of these blobs that are stored, in any order. */
   "blobs.read": {

@@ -1,6 +1,6 @@
 import { editSchema } from "@longthread/engine";
 import { z } from "zod";
-import { ownerSchema } from "../primitives";
+import { count, ownerSchema } from "../primitives";
 
 export const callerSchema = z.object({
   ...ownerSchema.shape,
@@ -10,6 +10,8 @@ export const callerSchema = z.object({
   content: z.literal(true).optional(),
 });
 export type Caller = z.infer<typeof callerSchema>;
+
+export const ANCHOR_PREFIX_CHARACTERS = 6;
 
 /** What a gateway asks of the archive to serve a chat request. */
 export const gatewayRequests = {
@@ -25,6 +27,11 @@ export const gatewayRequests = {
   "edits.find": {
     input: z.object({ owner: ownerSchema, links: z.array(z.string()) }),
     output: z.object({ edits: z.array(editSchema) }),
+  },
+  /** How the anchor of each edit begins, for at most `most` of them. */
+  "edits.anchors": {
+    input: z.object({ most: count }),
+    output: z.object({ prefixes: z.array(z.string()) }),
   },
   /** `keyHash` is the SHA-256 of the key in hex. The operator's key is checked by the gateway itself. */
   "keys.resolve": {

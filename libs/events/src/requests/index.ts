@@ -13,7 +13,7 @@ import { workerRequests } from "./workers";
 
 export { type SignedHeads, signedHeadsSchema } from "./proof";
 export type { ConversationSummary, Pin } from "./conversation-shapes";
-export { type Caller, callerSchema } from "./gateway";
+export { ANCHOR_PREFIX_CHARACTERS, type Caller, callerSchema } from "./gateway";
 
 /** Every question that one service can ask another, by name. */
 export const requests = {
