@@ -16,6 +16,8 @@ interface Shelved<Value> extends CachedReading<Value> {
 const BYTES_PER_BODY_BYTE = 3;
 const BYTES_PER_ITEM = 600;
 const BYTES_PER_READING = 2_048;
+/** Dropping a huge conversation would free nothing for long: its next request builds it all again, at great cost. */
+const MOST_SHARE_OF_VALUE = 0.5;
 
 /**
  * The latest reading of each live conversation, found by its bytes alone.
@@ -28,12 +30,13 @@ const BYTES_PER_READING = 2_048;
 export class ReadingCache<Value> {
   /** Each scope's entries in byte order, where the longest shared prefix is always a neighbour's. */
   private readonly shelves = new Map<string, Shelved<Value>[]>();
-  private readonly recency: LRUCache<CachedReading<Value>, Shelved<Value>>;
+  private readonly recency: LRUCache<Reading, { entry: Shelved<Value> }>;
 
   constructor({ maxBytes }: { maxBytes: number }) {
     this.recency = new LRUCache({
       maxSize: maxBytes,
-      dispose: (entry) => this.unshelve(entry),
+      noDisposeOnSet: true,
+      dispose: ({ entry }) => this.unshelve(entry),
     });
   }
 
@@ -68,24 +71,32 @@ export class ReadingCache<Value> {
     value: Value,
     found?: CachedReading<Value>,
   ): void {
-    if (found && continues(reading, found.reading)) this.recency.delete(found);
-    const size =
-      BYTES_PER_READING +
-      reading.body.length * BYTES_PER_BODY_BYTE +
-      reading.items.length * BYTES_PER_ITEM;
+    if (found && continues(reading, found.reading))
+      this.recency.delete(found.reading);
     const entry = { scope, key: keyOf(reading.body), reading, value };
-    this.recency.set(entry, entry, { size });
-    if (!this.recency.has(entry)) return;
+    this.recency.set(reading, { entry }, { size: bytesOf(reading) });
+    if (!this.recency.has(reading)) return;
 
     const shelf = this.shelves.get(scope) ?? [];
     shelf.splice(placeOf(entry.key, shelf), 0, entry);
     this.shelves.set(scope, shelf);
   }
 
+  /** Says how much more memory a stored reading keeps alive through its value. */
+  reweigh(reading: Reading, valueBytes: number): void {
+    const held = this.recency.peek(reading);
+    if (!held) return;
+    const most = Math.floor(this.recency.maxSize * MOST_SHARE_OF_VALUE);
+    const own = bytesOf(reading);
+    const size = Math.max(own, Math.min(own + valueBytes, most));
+    // The cache measures a value again only if it is a new object.
+    this.recency.set(reading, { ...held }, { size });
+  }
+
   /** Forgets the entries that `matches`, as erasure requires. */
   deleteWhere(matches: (value: Value, scope: string) => boolean): void {
-    for (const entry of [...this.recency.values()])
-      if (matches(entry.value, entry.scope)) this.recency.delete(entry);
+    for (const { entry } of [...this.recency.values()])
+      if (matches(entry.value, entry.scope)) this.recency.delete(entry.reading);
   }
 
   private unshelve(entry: Shelved<Value>): void {
@@ -94,6 +105,14 @@ export class ReadingCache<Value> {
     if (place >= 0) shelf.splice(place, 1);
     if (shelf.length === 0) this.shelves.delete(entry.scope);
   }
+}
+
+function bytesOf({ body, items }: Reading): number {
+  return (
+    BYTES_PER_READING +
+    body.length * BYTES_PER_BODY_BYTE +
+    items.length * BYTES_PER_ITEM
+  );
 }
 
 /** Skips the settings before the first array, since some clients change their output limit with every request. */

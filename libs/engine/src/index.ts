@@ -38,5 +38,6 @@ export { namesIn } from "./memory/names";
 export { reduceText } from "./reducers/reduce-text";
 export * from "./compaction/native";
 export { oneLine } from "./checkpoint/markup";
+export { memoize } from "./memoize";
 export * from "./steps";
-export { study } from "./study";
+export { studiedBytes, study } from "./study";

@@ -9,7 +9,9 @@ export function isLoopback(host: string): boolean {
   const address = host.replace(/^\[(.*)\]$/, "$1");
   const family = isIP(address);
   if (family === 0) return address.toLowerCase() === "localhost";
-  return LOOPBACK.check(address, family === 4 ? "ipv4" : "ipv6");
+  return family === 4
+    ? address.startsWith("127.")
+    : LOOPBACK.check(address, "ipv6");
 }
 
 /** A page that points its own name at 127.0.0.1 still sends that name. */

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import { Refusal } from "@longthread/events";
 import {
   createLogger,
@@ -17,6 +18,12 @@ import { lockDataFolder } from "../serve/data-folder-lock";
 import { Lifetime } from "../serve/lifetime";
 import { type Service, SERVICES } from "../serve/services";
 
+/**
+ * Left to itself, V8 lets a large heap grow fourfold between collections, and collects a small one in full after every
+ * few request bodies.
+ */
+const COLLECT_WHEN_HEAP_DOUBLES = "--heap-growing-percent=100";
+
 async function serve(
   only: Service | undefined,
   options: Options,
@@ -28,6 +35,7 @@ async function serve(
       `To run the ${only} alone, set LONGTHREAD_DATABASE_URL, LONGTHREAD_NATS_URL and LONGTHREAD_REDIS_URL. Without them, "longthread serve" runs everything.`,
     );
   }
+  setFlagsFromString(COLLECT_WHEN_HEAP_DOUBLES);
   const services = only ? [only] : SERVICES;
   const hasGateway = services.includes("gateway");
   const logger = createLogger(options).child(only ? { service: only } : {});

@@ -2,11 +2,14 @@ import { LRUCache } from "lru-cache";
 
 const MAX_ENTRIES = 50_000;
 const FRESH_MS = 30_000;
+/** From this share of its life on, an answer in use is confirmed in the background, so that no request waits for that. */
+const RENEWED_FROM = 2 / 3;
 
 interface Entry<Value> {
   readonly value: Value;
   readonly confirmedAtMs: number;
   readonly generation: number;
+  isBeingRenewed?: boolean;
 }
 
 /** Null says that there is no such thing, and undefined that the source could not be asked. */
@@ -25,26 +28,33 @@ export class GraceCache<Value> {
     key: string,
     ask: (isKnown: boolean) => Promise<Answer<Value>>,
   ): Promise<Answer<Value>> {
-    const { generation } = this;
     const known = this.entries.get(key);
     const ageMs = Date.now() - (known?.confirmedAtMs ?? 0);
-    if (
-      known?.generation === generation &&
-      ageMs < Math.min(FRESH_MS, this.graceMs)
-    )
+    const freshMs = Math.min(FRESH_MS, this.graceMs);
+    if (known?.generation === this.generation && ageMs < freshMs) {
+      if (ageMs > freshMs * RENEWED_FROM && !known.isBeingRenewed) {
+        known.isBeingRenewed = true;
+        this.confirm(key, () => ask(true)).catch(() => undefined);
+      }
       return known.value;
+    }
 
     const fallback = ageMs < this.graceMs ? known : undefined;
-    const value = await ask(fallback !== undefined);
-    if (value === undefined) return fallback?.value;
-    if (value === null) this.entries.delete(key);
-    else
-      this.entries.set(key, { value, confirmedAtMs: Date.now(), generation });
-    return value;
+    const value = await this.confirm(key, () => ask(fallback !== undefined));
+    return value === undefined ? fallback?.value : value;
   }
 
   /** Has each entry confirmed again before its next use, answers that are on their way included. */
   doubtAll(): void {
     this.generation++;
+  }
+
+  private async confirm(key: string, ask: () => Promise<Answer<Value>>) {
+    const { generation } = this;
+    const value = await ask();
+    if (value === null) this.entries.delete(key);
+    else if (value !== undefined)
+      this.entries.set(key, { value, confirmedAtMs: Date.now(), generation });
+    return value;
   }
 }

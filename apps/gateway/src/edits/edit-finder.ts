@@ -3,6 +3,7 @@ import { type Edit, type History, newestRoundStart } from "@longthread/engine";
 import type { Owner } from "@longthread/events";
 import { Settings } from "@longthread/platform";
 import { ArchiveClient } from "../resilience/archive-client";
+import { AnchorFilter } from "./anchor-filter";
 import { continues, followsDirectly } from "./continuity";
 import { COMPACTIONS_KEPT } from "./edit-cache";
 import { SHARED_EDIT_SECONDS } from "./redis-edit-cache";
@@ -26,6 +27,7 @@ export interface KnownEdits {
 export class EditFinder {
   constructor(
     private readonly shared: SharedEdits,
+    private readonly anchors: AnchorFilter,
     private readonly archive: ArchiveClient,
     private readonly settings: Settings,
   ) {}
@@ -50,11 +52,7 @@ export class EditFinder {
     const cached = await this.shared.find(linksOf(history, from));
     const needsArchive = !isWarm || cached.epoch !== before.completeIn;
     const archived = needsArchive
-      ? await this.archive.tryAsk(
-          "edits.find",
-          { owner, links: linksOf(history, 0) },
-          this.timeLeftMs(atMs),
-        )
+      ? await this.findArchived(owner, linksOf(history, 0), atMs)
       : { edits: [] };
 
     const edits = recentEdits(history, [
@@ -72,6 +70,12 @@ export class EditFinder {
       unshared,
       editLost: isBlind && !missedNoRound,
     };
+  }
+
+  private async findArchived(owner: Owner, links: string[], sinceMs: number) {
+    if (this.anchors.rulesOut(links)) return { edits: [] };
+    const leftMs = this.timeLeftMs(sinceMs);
+    return this.archive.tryAsk("edits.find", { owner, links }, leftMs);
   }
 
   private timeLeftMs(startedAtMs: number): number {

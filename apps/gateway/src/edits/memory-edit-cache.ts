@@ -26,7 +26,7 @@ export class MemoryEditCache extends EditCache {
 
   find(links: readonly string[]): Promise<CachedEdits> {
     const edits = links.flatMap((link) => this.byAnchor.get(link) ?? []);
-    return Promise.resolve({ edits, epoch: "memory" });
+    return Promise.resolve({ edits: edits.map(copyOf), epoch: "memory" });
   }
 
   async claim(line: EditLine, settled: Edit["anchor"]): Promise<string> {
@@ -45,7 +45,7 @@ export class MemoryEditCache extends EditCache {
     for (const { link, edit } of listingsOf(line, settled)) {
       const others = this.byAnchor.get(link) ?? [];
       if (others.some(({ id }) => id === edit.id)) continue;
-      this.byAnchor.set(link, [...others, edit]);
+      this.byAnchor.set(link, [...others, copyOf(edit)]);
     }
     return Promise.resolve();
   }
@@ -60,4 +60,13 @@ export class MemoryEditCache extends EditCache {
       else if (kept.length < edits.length) this.byAnchor.set(link, kept);
     }
   }
+}
+
+/** What is worked out from a splice lives as long as that object, and is several times its size. Its text is shared. */
+function copyOf(edit: Edit): Edit {
+  const splices = edit.splices.map((splice) => ({
+    ...splice,
+    wires: [...splice.wires],
+  }));
+  return { ...edit, splices };
 }

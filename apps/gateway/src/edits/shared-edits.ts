@@ -11,6 +11,7 @@ import { Logger, Settings, withDeadline } from "@longthread/platform";
 import type { Redis } from "ioredis";
 import { Outbox } from "../outbox/outbox";
 import { Breaker } from "../resilience/breaker";
+import { AnchorFilter } from "./anchor-filter";
 import type {
   CachedEdits,
   EditCache,
@@ -38,6 +39,7 @@ export class SharedEdits implements OnModuleInit, OnApplicationShutdown {
   constructor(
     { cluster, lookupMs }: Settings,
     private readonly outbox: Outbox,
+    private readonly anchors: AnchorFilter,
     logger: Logger,
   ) {
     this.deadlineMs = lookupMs / 2;
@@ -86,6 +88,7 @@ export class SharedEdits implements OnModuleInit, OnApplicationShutdown {
     { insist = false } = {},
   ): Promise<string> {
     const [{ id }] = line;
+    this.anchors.add(line);
     const storeIn = (cache: EditCache) =>
       insist
         ? cache.add(line, settled).then(() => id)
@@ -122,6 +125,7 @@ export class SharedEdits implements OnModuleInit, OnApplicationShutdown {
       for (const id of event.facts.editIds) superseded.add(id);
     for await (const { detail } of this.outbox.leftOver("EditMade")) {
       if (superseded.has(detail.edit.id)) continue;
+      this.anchors.add([detail.edit]);
       await this.own.add([detail.edit]);
       this.unsharedLines++;
     }

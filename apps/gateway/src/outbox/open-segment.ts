@@ -2,6 +2,7 @@ import { type FileHandle, open, stat } from "node:fs/promises";
 import { dirname } from "node:path";
 import { syncDirectory, unlessMissing } from "@longthread/platform";
 import {
+  batchesOf,
   createDirectory,
   newSegmentPath,
   sealSegment,
@@ -27,16 +28,23 @@ export class OpenSegment implements Segment {
   }
 
   /** All or nothing. False if another process sealed the file meanwhile, and so may have read it without `lines`. */
-  async append(lines: Buffer, { sync }: { sync: boolean }): Promise<boolean> {
+  async append(
+    lines: readonly Buffer[],
+    { sync }: { sync: boolean },
+  ): Promise<boolean> {
+    let written = 0;
     try {
-      await this.file.appendFile(lines);
+      for (const batch of batchesOf(lines)) {
+        await this.file.appendFile(Buffer.concat(batch.lines));
+        written += batch.bytes;
+      }
       if (sync) await this.sync();
     } catch (error) {
       // Whole lines of a failed write would otherwise put on record a compaction that was never sent.
       await this.file.truncate(this.bytes);
       throw error;
     }
-    this.bytes += lines.length;
+    this.bytes += written;
     return (await unlessMissing(stat(this.path))) !== undefined;
   }
 

@@ -11,6 +11,8 @@ export interface Segment {
 }
 
 const NAME = /^(\d{14})-\d{9}-[0-9a-f]{8}\.(open|jsonl)$/;
+const BATCH_BYTES = 1024 * 1024;
+const BATCH_EVENTS = 500;
 const NEWLINE = 0x0a;
 const writerId = randomBytes(4).toString("hex");
 let serial = 0;
@@ -54,6 +56,21 @@ export async function readLines({ path }: Segment): Promise<Buffer[]> {
   for (let end; (end = content.indexOf(NEWLINE, start)) !== -1; start = end + 1)
     lines.push(content.subarray(start, end));
   return lines;
+}
+
+/** As many lines as are handled in one go. */
+export function* batchesOf(all: readonly Buffer[]) {
+  let lines: Buffer[] = [];
+  let bytes = 0;
+  for (const line of all) {
+    lines.push(line);
+    bytes += line.length;
+    if (bytes < BATCH_BYTES && lines.length < BATCH_EVENTS) continue;
+    yield { lines, bytes };
+    lines = [];
+    bytes = 0;
+  }
+  if (lines.length > 0) yield { lines, bytes };
 }
 
 /** Undefined for a damaged line, such as a power cut leaves after the last fsync. */

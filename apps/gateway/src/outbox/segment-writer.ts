@@ -50,7 +50,7 @@ export class SegmentWriter {
 
   private async writeGroup({ lines, sync }: Group): Promise<void> {
     this.waiting = undefined;
-    const content = Buffer.concat(lines.flat());
+    const content = lines.flat();
     const doubtsBefore = this.doubts;
     for (let attempt = 0; attempt < 2; attempt++) {
       if ((this.segment?.bytes ?? 0) >= SEGMENT_BYTES) await this.sealNow();
@@ -60,7 +60,10 @@ export class SegmentWriter {
     throw new Error("The outbox's files cannot be relied on");
   }
 
-  private async appendOrSeal(content: Buffer, sync: boolean): Promise<boolean> {
+  private async appendOrSeal(
+    content: readonly Buffer[],
+    sync: boolean,
+  ): Promise<boolean> {
     this.segment ??= await OpenSegment.create(this.directory);
     try {
       if (await this.segment.append(content, { sync })) return true;

@@ -1,13 +1,12 @@
 import type { Bus } from "@longthread/bus";
 import {
+  batchesOf,
   parseLine,
   readLines,
   removeSegment,
   type Segment,
 } from "./segment-files";
 
-const BATCH_BYTES = 1024 * 1024;
-const BATCH_EVENTS = 500;
 const APPEND_TIMEOUT_MS = 5_000;
 const SLOWEST_BYTES_PER_MS = 500;
 
@@ -24,7 +23,7 @@ export async function shipSegment(
   bus: Pick<Bus, "ask">,
 ): Promise<Shipped> {
   const shipped: Shipped = { events: 0, parked: 0, damagedLines: 0 };
-  for (const { lines, bytes } of batches(await readLines(segment))) {
+  for (const { lines, bytes } of batchesOf(await readLines(segment))) {
     const events = lines.map(parseLine).filter((event) => event !== undefined);
     const timeoutMs =
       APPEND_TIMEOUT_MS + Math.ceil(bytes / SLOWEST_BYTES_PER_MS);
@@ -35,18 +34,4 @@ export async function shipSegment(
   }
   await removeSegment(segment);
   return shipped;
-}
-
-function* batches(all: readonly Buffer[]) {
-  let lines: Buffer[] = [];
-  let bytes = 0;
-  for (const line of all) {
-    lines.push(line);
-    bytes += line.length;
-    if (bytes < BATCH_BYTES && lines.length < BATCH_EVENTS) continue;
-    yield { lines, bytes };
-    lines = [];
-    bytes = 0;
-  }
-  if (lines.length > 0) yield { lines, bytes };
 }

@@ -28,32 +28,37 @@ export interface Plan
     Partial<Pick<Decision, "health">> {
   readonly call: ModelCall;
   readonly window: ModelWindow;
+  /** The upstream's tokens for each one of ours. */
+  readonly factor?: number;
   /** In shadow mode `prompt` is what would have been sent. `counted` is always what was. */
   readonly tokens: Omit<Decision["tokens"], "room"> & {
     readonly room?: number;
   };
   readonly caveat?: Caveat;
   readonly body: Buffer;
+  /** The body, in pieces. */
+  readonly assembly: () => Assembly;
   /** The one edit in `state`, when it is not yet on record but waits to be anchored through the first answer. */
   readonly opening?: Edit;
 }
 
 export function planOf(
   call: ModelCall,
-  window: ModelWindow,
+  { window, factor }: Pick<Plan, "window" | "factor">,
   { state, receipt, health, tokens, misfit, summaryWanted }: Decision,
 ): Plan {
   const counted = isShadow(call) ? countSent(call, state) : tokens.counted;
   return {
     call,
     window,
+    factor,
     state,
     receipt,
     health,
     summaryWanted,
     tokens: { ...tokens, counted },
     caveat: misfit ?? call.attached?.caveat,
-    body: bodyOf(call, state),
+    ...outgoing(call, state),
   };
 }
 
@@ -71,7 +76,7 @@ export function planWithoutChange(
     prompt: counted,
     counted,
   };
-  return { call, window, state, tokens, caveat, body: bodyOf(call, state) };
+  return { call, window, state, tokens, caveat, ...outgoing(call, state) };
 }
 
 /** The client's, and whatever the prompt's edits call for. */
@@ -90,19 +95,17 @@ export function tokensSaved({ call, tokens }: Plan): number {
   return isShadow(call) ? 0 : Math.max(tokens.history - tokens.prompt, 0);
 }
 
-/** The plan's body, in pieces. */
-export function assemblyOf({
-  call,
-  state,
-}: Pick<Plan, "call" | "state">): Assembly {
-  const prompt = render(sent(call, state), call.history);
-  return call.dialect.assemble(call.reading, prompt);
-}
-
-function bodyOf(call: ModelCall, state: State): Buffer {
-  const { splices, tools } = sent(call, state);
-  if (splices.length + tools.length === 0) return call.reading.body;
-  return joinPieces(assemblyOf({ call, state }));
+function outgoing(
+  call: ModelCall,
+  state: State,
+): Pick<Plan, "body" | "assembly"> {
+  const { dialect, reading, history } = call;
+  const inForce = sent(call, state);
+  const assemble = () => dialect.assemble(reading, render(inForce, history));
+  if (inForce.splices.length + inForce.tools.length === 0)
+    return { body: reading.body, assembly: assemble };
+  const assembly = assemble();
+  return { body: joinPieces(assembly), assembly: () => assembly };
 }
 
 function countSent(call: ModelCall, state: State): number {

@@ -6,6 +6,7 @@ import {
   newestRoundStart,
   restore,
   type State,
+  study,
 } from "@longthread/engine";
 import { EdgeError } from "../edge-error";
 import { type EditLine, isLine } from "../edits/edit-cache";
@@ -14,6 +15,7 @@ import { SharedEdits } from "../edits/shared-edits";
 import { OutboxFailure } from "../outbox/outbox";
 import { Recorder } from "../recording/recorder";
 import { KeyedQueue } from "../resilience/keyed-queue";
+import { paced } from "../resilience/paced";
 import { Steerer } from "../steering/steerer";
 import { NativeReplay } from "../summaries/native-replay";
 import { SummaryShelf } from "../summaries/summary-shelf";
@@ -22,7 +24,6 @@ import { MisfitCheck } from "./misfit-check";
 import type { ModelCall } from "./model-call";
 import { awaitsAnswer, postponed } from "./opening-capture";
 import { isShadow, type Plan, planOf, planWithoutChange } from "./plan";
-import { studyNow } from "./study-ahead";
 import { type Conditions, turnOf } from "./turn-of";
 
 const MOST_RACES_LOST = 2;
@@ -64,7 +65,7 @@ export class Planner {
       state = await this.restoreState(call, []);
       call = await this.steerer.steer(call, state);
       const decision = await this.decide(call, state, conditions);
-      return planOf(call, window, decision);
+      return planOf(call, conditions, decision);
     } catch (error) {
       if (EdgeError.from(error)) throw error;
       const caveat = this.telemetry.engineFailed(call.id, error);
@@ -85,7 +86,7 @@ export class Planner {
       call = await this.steerer.steer(call, state);
       const decision = await this.decide(call, state, conditions);
       await this.misfits.refuseIfNeeded(call, window, decision);
-      const plan = planOf(call, window, decision);
+      const plan = planOf(call, conditions, decision);
       if (!isLine(decision.edits)) return plan;
       if (awaitsAnswer(plan)) return postponed(plan);
       return await this.enact(plan, decision.edits, state, lost);
@@ -97,8 +98,9 @@ export class Planner {
   }
 
   private async decide(call: ModelCall, state: State, conditions: Conditions) {
-    await studyNow(call, conditions);
-    return this.summaries.decide(call, state, turnOf(call, conditions));
+    const turn = turnOf(call, conditions);
+    await paced(study(turn, call.policy, "now"));
+    return this.summaries.decide(call, state, turn);
   }
 
   private async restoreState(
@@ -145,6 +147,7 @@ export class Planner {
     }
     if (trail.known)
       trail.known = { ...trail.known, edits: [...trail.known.edits, ...line] };
+    this.steerer.editsMade(line);
     this.telemetry.editsMade(plan, line);
     return plan;
   }

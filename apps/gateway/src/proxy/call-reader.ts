@@ -1,6 +1,6 @@
 import { Injectable } from "@nestjs/common";
 import { ReadingCache, type Unreadable } from "@longthread/dialects";
-import { buildHistoryInSteps } from "@longthread/engine";
+import { buildHistoryInSteps, studiedBytes } from "@longthread/engine";
 import type { Owner } from "@longthread/events";
 import { Settings } from "@longthread/platform";
 import { followsDirectly } from "../edits/continuity";
@@ -29,6 +29,11 @@ export class CallReader {
 
   forget(isTheirs: (owner: Owner) => boolean): void {
     this.readings.deleteWhere((_, seed) => isTheirs(ownerOfSeed(seed)));
+  }
+
+  /** Counts what the engine has learned of a history against the cache that keeps it alive. */
+  reweigh({ reading, history, policy }: ModelCall): void {
+    this.readings.reweigh(reading, studiedBytes(history, policy));
   }
 
   async read(

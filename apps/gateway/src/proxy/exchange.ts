@@ -81,8 +81,10 @@ export class Exchange {
     )
       response.flushHeaders();
 
-    // Unlike a pipe, this sends whatever has arrived together in one write.
+    // Unlike a pipe, this sends whatever has arrived together in one write, the body's end included.
     const passOn = () => {
+      response.cork();
+      setImmediate(() => response.uncork());
       while (!response.writableNeedDrain) {
         const chunk = body.read() as Buffer | null;
         if (!chunk) return;

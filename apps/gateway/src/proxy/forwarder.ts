@@ -6,20 +6,17 @@ import type { ModelCall } from "../planning/model-call";
 import { OpeningCapture } from "../planning/opening-capture";
 import { headersOf, type Plan } from "../planning/plan";
 import { Planner } from "../planning/planner";
-import { studyEarly } from "../planning/study-ahead";
 import { RecallLoop } from "../recall/recall-loop";
 import { RoundTally } from "../recall/round-tally";
 import { Recorder } from "../recording/recorder";
 import { ScopeRecorder } from "../steering/scope-recorder";
-import { SummaryRequester } from "../summaries/summary-requester";
 import { Telemetry } from "../telemetry";
+import { CatchUp } from "./catch-up";
 import { isClientCompaction, withoutCheckpoint } from "./client-compaction";
 import { contextHeaders } from "./context-headers";
 import type { Exchange, Reply } from "./exchange";
 import { UpstreamLimits } from "./upstream-limits";
 
-/** An answer that comes sooner than this is not kept waiting by work that can as well follow it. */
-const THINKING_MS = 50;
 const ERROR_HEAD_BYTES = 16 * 1024;
 
 /** Carries one call through: plan, send, mend a refusal once, relay, record. */
@@ -33,7 +30,7 @@ export class Forwarder {
     private readonly opening: OpeningCapture,
     private readonly recall: RecallLoop,
     private readonly scopes: ScopeRecorder,
-    private readonly summaries: SummaryRequester,
+    private readonly catchUp: CatchUp,
     private readonly telemetry: Telemetry,
   ) {}
 
@@ -51,12 +48,7 @@ export class Forwarder {
     let ownStatus: number | undefined;
     const rounds = new RoundTally();
     let reply: Reply | undefined;
-    let hasCaughtUp = false;
-    const catchUp = () => {
-      if (!hasCaughtUp) this.recorder.inBackground(() => this.catchUp(plan));
-      hasCaughtUp = true;
-    };
-    const thinking = setTimeout(catchUp, THINKING_MS);
+    const answerEnded = this.catchUp.schedule(() => plan);
     try {
       reply = await this.send(exchange, plan);
       const mended = await this.mend(plan, reply);
@@ -79,8 +71,7 @@ export class Forwarder {
         ownStatus = EdgeError.from(error)?.status ?? 500;
       throw error;
     } finally {
-      clearTimeout(thinking);
-      catchUp();
+      answerEnded();
       const status = ownStatus ?? exchange.status;
       this.recorder.inBackground(() =>
         this.finish(plan, status, rounds, watcher),
@@ -100,15 +91,6 @@ export class Forwarder {
     const request = exchange.upstreamRequest(headersOf(plan), plan.body);
     const reply = await this.client.send(plan.call.upstream, request);
     return reply.status < 400 ? reply : { ...reply, head: await headOf(reply) };
-  }
-
-  /** What is best done while the model thinks. */
-  private async catchUp(plan: Plan): Promise<void> {
-    if (!plan.state.head) return;
-    // Begun any later, it could find that the next request has gone past it, and start again from nothing.
-    const studying = studyEarly(plan.call, plan);
-    await Promise.all([studying, this.recorder.recordForwarded(plan)]);
-    await this.summaries.askIfWanted(plan);
   }
 
   /** A different prompt that the upstream might accept, if its refusal is one that compaction can answer. */

@@ -22,6 +22,7 @@ import { Steerer } from "../steering/steerer";
 import { SteeringCache } from "../steering/steering-cache";
 import { SUMMARY_PROVIDERS } from "../summaries/providers";
 import { CallReader } from "./call-reader";
+import { CatchUp } from "./catch-up";
 import { Forwarder } from "./forwarder";
 import { ProxyService } from "./proxy.service";
 import { Shutdown } from "./shutdown";
@@ -58,6 +59,7 @@ import { UpstreamLimits } from "./upstream-limits";
     SteeringCache,
     Steerer,
     ScopeRecorder,
+    CatchUp,
     Forwarder,
     ProxyService,
     TenantLimits,

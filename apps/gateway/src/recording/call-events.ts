@@ -4,7 +4,7 @@ import type { Edit, Receipt } from "@longthread/engine";
 import type { EventOf } from "@longthread/events";
 import type { EditLine } from "../edits/edit-cache";
 import type { ModelCall } from "../planning/model-call";
-import { assemblyOf, isShadow, type Plan } from "../planning/plan";
+import { isShadow, type Plan } from "../planning/plan";
 import type { RecallCost } from "../recall/round-tally";
 import { digestBody } from "./body-digest";
 import { healthRecord } from "./health-record";
@@ -72,7 +72,7 @@ export function receiptIssued(
   const refs = call.history
     .slice(span.from)
     .map((_, offset) => shipment.message(span.from + offset));
-  const manifest = shipment.wholeManifest(assemblyOf(plan), sha256Of(plan));
+  const manifest = shipment.wholeManifest(plan.assembly(), sha256Of(plan));
   return {
     type: "ReceiptIssued",
     ...envelope(call, receipt.conversationId),
@@ -101,7 +101,7 @@ export function requestFinished(
   const { call, state, tokens } = plan;
   const promptSha256 = sha256Of(plan);
   const captured = shipment && {
-    manifest: shipment.manifestAfterLast(assemblyOf(plan), promptSha256),
+    manifest: shipment.manifestAfterLast(plan.assembly(), promptSha256),
     historyLink: call.history.at(-1)?.link.hash ?? "",
     historyLength: call.history.length,
     answerRefs: answer().map((wire) => shipment.blob(Buffer.from(wire))),

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { Global, Module } from "@nestjs/common";
 import { Bus } from "@longthread/bus";
 import { Logger, Settings } from "@longthread/platform";
+import { AnchorFilter } from "../edits/anchor-filter";
 import { EditFinder } from "../edits/edit-finder";
 import { SharedEdits } from "../edits/shared-edits";
 import { Outbox } from "../outbox/outbox";
@@ -26,6 +27,7 @@ const providers = [
       }),
   },
   ArchiveClient,
+  AnchorFilter,
   SharedEdits,
   EditFinder,
   Telemetry,

@@ -3,6 +3,7 @@ import type { Edit, State } from "@longthread/engine";
 import { layerPolicy } from "@longthread/events";
 import { withDeadline } from "@longthread/platform";
 import { EdgeError } from "../edge-error";
+import type { EditLine } from "../edits/edit-cache";
 import type { ModelCall } from "../planning/model-call";
 import { Recorder } from "../recording/recorder";
 import { ArchiveClient } from "../resilience/archive-client";
@@ -30,6 +31,11 @@ export class Steerer {
 
   steer(call: ModelCall, { head }: State): Promise<ModelCall> {
     return head ? this.continued(call, head) : this.opened(call);
+  }
+
+  /** Nothing can be attached yet to a conversation that begins here, so its next request need not ask. */
+  editsMade([{ parentId, conversationId }]: EditLine): void {
+    if (parentId === null) this.cache.begin(conversationId);
   }
 
   private async continued(call: ModelCall, head: Edit): Promise<ModelCall> {

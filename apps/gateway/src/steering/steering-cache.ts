@@ -57,7 +57,7 @@ export class SteeringCache {
   }
 
   /** For a conversation that begins here, whose briefing the archive has yet to hear of. */
-  begin(conversationId: string, briefing: string): void {
+  begin(conversationId: string, briefing?: string): void {
     this.store(conversationId, { ...NO_STEERING, briefing }, false);
   }
 

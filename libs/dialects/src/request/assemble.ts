@@ -1,4 +1,4 @@
-import type { Prompt, Wire } from "@longthread/engine";
+import { memoize, type Prompt, type Wire } from "@longthread/engine";
 import type { Assembly, Piece } from "../dialect";
 import { arrayOf, asObject } from "../json/values";
 import { readTool } from "./members";
@@ -88,18 +88,21 @@ export function addedTools(
   if (wires.length === 0 || !reading.format.isRelayable(reading.settings))
     return added;
   const listed = reading.document.members.get("tools")?.value.tools ?? [];
-  const declared = reading.messages
-    .filter(({ declares }) => declares)
-    .flatMap(({ declares }) => declares ?? []);
-  const taken = new Set([...listed, ...declared].map(({ name }) => name));
+  const taken = new Set(listed.map(({ name }) => name));
+  for (const { declares } of reading.messages)
+    if (declares) for (const { name } of declares) taken.add(name);
   if (taken.size === 0) return added;
 
-  for (const wire of wires) {
-    const { name } = readTool(asObject(JSON.parse(wire)));
+  for (const [name, wire] of byName(wires))
     if (!taken.has(name)) added.set(name, wire);
-  }
   return added;
 }
+
+const byName = memoize((wires: readonly Wire[]) =>
+  wires.map(
+    (wire) => [readTool(asObject(JSON.parse(wire))).name, wire] as const,
+  ),
+);
 
 function addTools(reading: RequestReading, prompt: Prompt): Replacement[] {
   const wires = [...addedTools(reading, prompt).values()];

@@ -5,6 +5,8 @@ export interface Fold<Folded> {
   (history: History, length: number): Folded;
   /** Does the same work ahead of need. It gives up once another caller has taken the fold further. */
   ahead(history: History, length: number): Steps<Folded>;
+  /** The fold as far as anyone has taken it along this history, with no work done. */
+  soFar(history: History): Folded | undefined;
 }
 
 /**
@@ -38,5 +40,9 @@ export function incremental<Folded>(
 
   const fold = (history: History, length: number) =>
     atOnce(ahead(history, length));
-  return Object.assign(fold, { ahead });
+  const soFar = (history: History) => {
+    const last = history.findLast(({ link }) => byLastLink.has(link));
+    return last && byLastLink.get(last.link);
+  };
+  return Object.assign(fold, { ahead, soFar });
 }
