@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { startClustered, startEmbedded, using } from "./contenders";
-import { median, rounded } from "./figures";
+import { median, percentile, rounded } from "./figures";
 import { type Call, firstCall, growing, KB, MB } from "./histories";
 import type { Target } from "./target";
 
@@ -39,20 +39,22 @@ function withImages(): Call {
   return { ...call, body: Buffer.from(JSON.stringify(body)) };
 }
 
-/** Small requests follow one another until the huge one is answered and stored. */
+/** Short chats, each begun and then carried on, follow one another until the huge request is answered and stored. */
 async function neighbourDelay(target: Target, huge: Call) {
-  const small = Array.from({ length: 200 }, () => firstCall({ bytes: KB }));
+  const small = Array.from({ length: 1000 }, () => [
+    ...growing({ bytes: KB, requests: 10 }),
+  ]).flat();
   const progress = { isStored: false };
   const handling = target
     .time(huge)
     .finally(() => target.flush().finally(() => (progress.isStored = true)));
-  let worstMs = 0;
+  const waits: number[] = [];
   for (let sent = 0; !progress.isStored; sent++) {
     const call = small[sent % small.length];
-    if (call) worstMs = Math.max(worstMs, (await target.time(call)).ms);
+    if (call) waits.push((await target.time(call)).ms);
     await sleep(NEIGHBOUR_PAUSE_MS);
   }
-  return { ownMs: (await handling).ms, worstMs };
+  return { ownMs: (await handling).ms, waits };
 }
 
 async function measure(target: Target): Promise<Record<string, number>> {
@@ -72,9 +74,14 @@ async function measure(target: Target): Promise<Record<string, number>> {
     text: firstCall({ bytes: HUGE_BYTES }),
     images: withImages(),
   })) {
-    const { ownMs, worstMs } = await neighbourDelay(target, huge);
+    const { ownMs, waits } = await neighbourDelay(target, huge);
     figures[`First sight of 30 MB of ${kind}`] = rounded(ownMs);
-    figures[`Slowest other request meanwhile (${kind})`] = rounded(worstMs);
+    figures[`Others meanwhile (${kind}), 99th percentile`] = rounded(
+      percentile(waits, 99),
+    );
+    figures[`Others meanwhile (${kind}), slowest`] = rounded(
+      Math.max(...waits),
+    );
     await target.settle();
   }
   return figures;

@@ -27,7 +27,7 @@ const { _compile } = Module.prototype;
 Module.prototype._compile = function (source, filename, ...rest) {
   const bug = `if (require("node:fs").existsSync("engine-bug")) throw new Error("private");`;
   const patched = filename.endsWith("longthread.js")
-    ? source.replace(/^function decide\(.*\{$/m, `$& ${bug}`)
+    ? source.replace(/^function decideInSteps\(.*\{$/m, `$& ${bug}`)
     : source;
   return _compile.call(this, patched, filename, ...rest);
 };

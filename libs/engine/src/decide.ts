@@ -6,12 +6,14 @@ import { Draft } from "./edits/draft";
 import type { State } from "./edits/state";
 import { evaluateHealth } from "./health/evaluate-health";
 import { tokensBetween } from "./history/history";
+import { withSteadyFolds } from "./history/incremental";
 import { lastAnswerEnd } from "./history/rounds";
 import { addNote } from "./notes/add-note";
 import type { Policy } from "./policy";
 import { countAddedTools, recallToolWires } from "./recall/tool-specs";
 import { writeReceipt } from "./receipt/write-receipt";
 import { Room } from "./room";
+import { atOnce, type Steps } from "./steps";
 import type { Decision, Turn } from "./turn";
 
 /** From this share of the space on, a conversation is near its first compaction. */
@@ -19,6 +21,19 @@ const CAPTURE_LOAD = 0.5;
 
 /** The edits that one request needs. Given the same ids, the same inputs always give the same decision. */
 export function decide(state: State, turn: Turn, policy: Policy): Decision {
+  return atOnce(decideInSteps(state, turn, policy));
+}
+
+export function decideInSteps(
+  state: State,
+  turn: Turn,
+  policy: Policy,
+): Steps<Decision> {
+  const work = () => decision(state, turn, policy);
+  return turn.history.length > 0 ? withSteadyFolds(turn.history, work) : work();
+}
+
+function* decision(state: State, turn: Turn, policy: Policy): Steps<Decision> {
   const { floor, history, pins } = turn;
   const health = evaluateHealth({ floor, history, pins, policy });
   const before = new Draft(turn, state);
@@ -34,7 +49,7 @@ export function decide(state: State, turn: Turn, policy: Policy): Decision {
   const roomOnceCompacted = cause && roomWith(recallToolWires(before, policy));
   if (cause && roomOnceCompacted?.leavesSpace) {
     const id = turn.newId();
-    const shrunk = shrink(
+    const shrunk = yield* shrink(
       before.underReceipt(id),
       policy,
       roomOnceCompacted,
@@ -69,7 +84,7 @@ export function decide(state: State, turn: Turn, policy: Policy): Decision {
     state: draft.state,
     receipt:
       receipt &&
-      writeReceipt({
+      (yield* writeReceipt({
         ...receipt,
         before,
         after: draft,
@@ -77,7 +92,7 @@ export function decide(state: State, turn: Turn, policy: Policy): Decision {
         room,
         tokens,
         misfit,
-      }),
+      })),
     misfit,
     health,
     tokens,

@@ -1,4 +1,4 @@
-export { decide } from "./decide";
+export { decide, decideInSteps } from "./decide";
 export { startEdit } from "./edits/start-edit";
 export * from "./edits/edit";
 export * from "./edits/render";

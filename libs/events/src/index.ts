@@ -11,3 +11,4 @@ export * from "./refusal";
 export * from "./requests";
 export * from "./tenant-settings";
 export * from "./steering";
+export { parseLine } from "./parse-line";

@@ -1,4 +1,4 @@
-import type { InputOf, OutputOf } from "@longthread/events";
+import { type InputOf, type OutputOf, parseLine } from "@longthread/events";
 import { Controller } from "@nestjs/common";
 import { MessagePattern } from "@nestjs/microservices";
 import { requireOperator } from "../access";
@@ -20,6 +20,15 @@ export class LogController {
     events,
   }: InputOf<"log.append">): Promise<OutputOf<"log.append">> {
     return { parked: await this.log.accept(events) };
+  }
+
+  @MessagePattern("log.appendLines")
+  async appendLines({
+    lines,
+  }: InputOf<"log.appendLines">): Promise<OutputOf<"log.appendLines">> {
+    const events = lines.map(parseLine).filter((event) => event !== undefined);
+    const damaged = lines.length - events.length;
+    return { parked: await this.log.accept(events), damaged };
   }
 
   @MessagePattern("projections.rebuild")

@@ -60,9 +60,10 @@ export class OpenSegment implements Segment {
   }
 
   private async sync(): Promise<void> {
-    await this.file.datasync();
-    if (this.isNameDurable) return;
-    await syncDirectory(dirname(this.path));
+    await Promise.all([
+      this.file.datasync(),
+      this.isNameDurable || syncDirectory(dirname(this.path)),
+    ]);
     this.isNameDurable = true;
   }
 }

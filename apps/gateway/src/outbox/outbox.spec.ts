@@ -1,6 +1,7 @@
 import { appendFile, mkdtemp, readdir, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { parseLine } from "@longthread/events";
 import { drainOutbox } from "./drain-outbox";
 import { Outbox, OutboxFailure } from "./outbox";
 
@@ -10,9 +11,10 @@ const unreachable = { ask: () => Promise.reject(new Error("Away")) };
 let directory, archived, opened;
 
 const archive = {
-  async ask(_, { events }) {
+  async ask(_, { lines }) {
+    const events = lines.map(parseLine).filter(Boolean);
     archived.push(...events.map(({ id }) => id));
-    return { parked: 0 };
+    return { parked: 0, damaged: lines.length - events.length };
   },
 };
 

@@ -1,16 +1,18 @@
 import type { Bus } from "@longthread/bus";
+import type { Steps } from "@longthread/engine";
 import {
   type DomainEvent,
   type EventOf,
   type EventType,
   eventSchema,
+  parseLine,
 } from "@longthread/events";
 import { errorCode, type Logger } from "@longthread/platform";
-import { mapInSteps, paced } from "../resilience/paced";
+import { paced } from "../resilience/paced";
+import { toLine } from "./event-line";
 import {
   adoptSegments,
   createDirectory,
-  parseLine,
   readLines,
   type Segment,
 } from "./segment-files";
@@ -102,7 +104,7 @@ export class Outbox {
     for (const segment of [...this.sealed]) {
       for (const line of await readLines(segment)) {
         if (line.toString("latin1", 0, opening.length) !== opening) continue;
-        const { data } = eventSchema.safeParse(parseLine(line));
+        const { data } = eventSchema.safeParse(parseLine(line.toString()));
         if (data) yield data as EventOf<Type>;
       }
     }
@@ -120,7 +122,7 @@ export class Outbox {
     sync: boolean,
     maxBytes: number,
   ): Promise<void> {
-    const lines = await paced(mapInSteps(events, toLine));
+    const lines = await paced(linesOf(events));
     const bytes = lines.reduce((sum, line) => sum + line.length, 0);
     if (this.bytes + bytes > maxBytes)
       throw new OutboxFailure(
@@ -188,9 +190,10 @@ export class Outbox {
   }
 }
 
-/** The type comes first, so that a reader can pass over a line without parsing it. */
-function toLine({ type, ...rest }: DomainEvent): Buffer {
-  return Buffer.from(`${JSON.stringify({ type, ...rest })}\n`);
+function* linesOf(events: readonly DomainEvent[]): Steps<Buffer[]> {
+  const lines: Buffer[] = [];
+  for (const event of events) lines.push(yield* toLine(event));
+  return lines;
 }
 
 function describeDiskError(error: unknown): string {

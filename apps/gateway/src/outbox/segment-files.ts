@@ -73,15 +73,6 @@ export function* batchesOf(all: readonly Buffer[]) {
   if (lines.length > 0) yield { lines, bytes };
 }
 
-/** Undefined for a damaged line, such as a power cut leaves after the last fsync. */
-export function parseLine(line: Buffer): unknown {
-  try {
-    return JSON.parse(line.toString());
-  } catch {
-    return undefined;
-  }
-}
-
 export async function removeSegment({ path }: Segment): Promise<void> {
   await rm(path, { force: true });
 }

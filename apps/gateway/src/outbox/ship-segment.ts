@@ -1,7 +1,6 @@
 import type { Bus } from "@longthread/bus";
 import {
   batchesOf,
-  parseLine,
   readLines,
   removeSegment,
   type Segment,
@@ -24,13 +23,16 @@ export async function shipSegment(
 ): Promise<Shipped> {
   const shipped: Shipped = { events: 0, parked: 0, damagedLines: 0 };
   for (const { lines, bytes } of batchesOf(await readLines(segment))) {
-    const events = lines.map(parseLine).filter((event) => event !== undefined);
     const timeoutMs =
       APPEND_TIMEOUT_MS + Math.ceil(bytes / SLOWEST_BYTES_PER_MS);
-    const { parked } = await bus.ask("log.append", { events }, { timeoutMs });
-    shipped.events += events.length;
+    const { parked, damaged } = await bus.ask(
+      "log.appendLines",
+      { lines: lines.map(String) },
+      { timeoutMs },
+    );
+    shipped.events += lines.length - damaged;
     shipped.parked += parked;
-    shipped.damagedLines += lines.length - events.length;
+    shipped.damagedLines += damaged;
   }
   await removeSegment(segment);
   return shipped;

@@ -1,6 +1,12 @@
 import { randomUUID } from "node:crypto";
 import type { Usage } from "@longthread/dialects";
-import type { Edit, Receipt } from "@longthread/engine";
+import {
+  CHEAP,
+  type Edit,
+  mapInSteps,
+  type Receipt,
+  type Steps,
+} from "@longthread/engine";
 import type { EventOf } from "@longthread/events";
 import type { EditLine } from "../edits/edit-cache";
 import type { ModelCall } from "../planning/model-call";
@@ -62,16 +68,18 @@ export function editsSuperseded(
   };
 }
 
-export function receiptIssued(
+export function* receiptIssued(
   plan: Plan,
   receipt: Receipt,
   shipment: Shipment,
-): EventOf<"ReceiptIssued"> {
+): Steps<EventOf<"ReceiptIssued">> {
   const { call } = plan;
   const { id, parentId, method, cause, tokens, span, lossCount } = receipt;
-  const refs = call.history
-    .slice(span.from)
-    .map((_, offset) => shipment.message(span.from + offset));
+  const refs = yield* mapInSteps(
+    call.history.slice(span.from).keys(),
+    (offset) => shipment.message(span.from + offset),
+    CHEAP,
+  );
   const manifest = shipment.wholeManifest(plan.assembly(), sha256Of(plan));
   return {
     type: "ReceiptIssued",

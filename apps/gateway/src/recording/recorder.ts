@@ -1,6 +1,6 @@
 import { Injectable } from "@nestjs/common";
 import { Bus, InFlight } from "@longthread/bus";
-import type { State } from "@longthread/engine";
+import { mapInSteps, type State } from "@longthread/engine";
 import type { DomainEvent } from "@longthread/events";
 import { withDeadline } from "@longthread/platform";
 import { LRUCache } from "lru-cache";
@@ -9,7 +9,7 @@ import { Outbox, OutboxFailure } from "../outbox/outbox";
 import type { ModelCall } from "../planning/model-call";
 import { isShadow, type Plan } from "../planning/plan";
 import { KeyedQueue } from "../resilience/keyed-queue";
-import { mapInSteps, paced } from "../resilience/paced";
+import { paced } from "../resilience/paced";
 import { Telemetry } from "../telemetry";
 import {
   editMade,
@@ -53,11 +53,11 @@ export class Recorder {
       call,
       receipt.conversationId,
       before,
-      (shipment, messages) => {
+      async (shipment, messages) => {
         const events = [
           ...messages,
           ...edits,
-          receiptIssued(plan, receipt, shipment),
+          await paced(receiptIssued(plan, receipt, shipment)),
         ];
         return isShadow(call)
           ? this.outbox.append(events)

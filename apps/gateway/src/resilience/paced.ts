@@ -14,15 +14,3 @@ export async function paced<Result>(steps: Steps<Result>): Promise<Result> {
     until = performance.now() + SLICE_MS;
   }
 }
-
-export function* mapInSteps<Value, Result>(
-  values: Iterable<Value>,
-  convert: (value: Value) => Result,
-): Steps<Result[]> {
-  const results: Result[] = [];
-  for (const value of values) {
-    results.push(convert(value));
-    yield;
-  }
-  return results;
-}

@@ -1,7 +1,7 @@
 import { Injectable } from "@nestjs/common";
 import { Bus } from "@longthread/bus";
 import {
-  decide,
+  decideInSteps,
   type Decision,
   newestRoundStart,
   type State,
@@ -15,6 +15,7 @@ import type { ErasedAmong } from "../edits/edit-cache";
 import type { ModelCall } from "../planning/model-call";
 import { isShadow } from "../planning/plan";
 import { ArchiveClient } from "../resilience/archive-client";
+import { paced } from "../resilience/paced";
 import { NativeReplay, takesNative } from "./native-replay";
 
 export type Shelved = OutputOf<"summaries.find">;
@@ -50,10 +51,11 @@ export class SummaryShelf {
   /** The engine's decision, with the best summary. A compaction looks once more, in case one has just been finished. */
   async decide(call: ModelCall, state: State, turn: Turn): Promise<Decision> {
     const conversationId = state.head?.conversationId;
-    if (!conversationId || !this.isUsedFor(call))
-      return decide(state, turn, call.policy);
+    const decideWith = (summary?: Summary) =>
+      paced(decideInSteps(state, { ...turn, summary }, call.policy));
+    if (!conversationId || !this.isUsedFor(call)) return decideWith();
     const [known] = this.usable(call, conversationId);
-    const decision = decide(state, { ...turn, summary: known }, call.policy);
+    const decision = await decideWith(known);
     if (!decision.receipt) return decision;
     const found = await this.archive.tryAsk("summaries.find", {
       owner: call.owner,
@@ -61,9 +63,7 @@ export class SummaryShelf {
     });
     if (found) this.byConversation.set(conversationId, found);
     const [summary] = this.usable(call, conversationId);
-    return summary?.id === known?.id
-      ? decision
-      : decide(state, { ...turn, summary }, call.policy);
+    return summary?.id === known?.id ? decision : decideWith(summary);
   }
 
   /** Those that derive from this call's own history, and that it may be sent. The one that covers most is first. */

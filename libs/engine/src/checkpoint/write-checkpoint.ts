@@ -2,8 +2,9 @@ import { activityOf } from "../memory/activity";
 import { type Ledger, ledgerOf } from "../memory/ledger";
 import { leastWorth, Outlook } from "../memory/outlook";
 import { rankStatements } from "../memory/rank-statements";
-import type { Quote, Usage } from "../memory/working-set";
+import type { Quote } from "../memory/working-set";
 import type { Loss } from "../receipt/receipt";
+import { CHEAP, mapInSteps, type Steps } from "../steps";
 import { countText } from "../tokens/count-text";
 import type { Summary } from "../turn";
 import type { Brief } from "./brief";
@@ -54,7 +55,7 @@ const SMALL_PAGE_TOKENS = 500;
 const CLOSING_TOKENS = 30;
 
 /** The text that stands for evicted history. Space goes first to where loss would hurt most. */
-export function writeCheckpoint(brief: Brief): Checkpoint {
+export function* writeCheckpoint(brief: Brief): Steps<Checkpoint> {
   const { turn, policy, from, to, settled, summary } = brief;
   const frame = (sections: string[]) =>
     section("checkpoint", "", [preamble(brief), ...sections].join("\n"));
@@ -66,7 +67,7 @@ export function writeCheckpoint(brief: Brief): Checkpoint {
       .split(/[\s,]+/)
       .filter(Boolean) ?? [];
   const ledger = ledgerOf(turn.history, settled, policy);
-  const said = rankStatements(
+  const said = yield* rankStatements(
     ledger,
     ledger.statements.filter(
       ({ position }) => position >= from && position < to,
@@ -87,6 +88,7 @@ export function writeCheckpoint(brief: Brief): Checkpoint {
   );
   addOriginalRequest(page, brief, ledger);
   addStatements(page, ledger, said.pins, pinLimit);
+  yield;
   addClientContext(page, brief, SHARES.clientContext);
   if (turn.briefing)
     addShortened(
@@ -98,13 +100,15 @@ export function writeCheckpoint(brief: Brief): Checkpoint {
     );
   addStatements(page, ledger, said.essential, upTo(SHARES.userWords));
   const summarised = summary && addSummary(page, ledger, summary);
+  yield;
 
   const activity = activityOf(turn.history, settled);
   addOpenWork(page, brief, activity, upTo(SHARES.openWork));
   addFiles(page, brief, activity, upTo(SHARES.files));
   const unlisted = addSteps(page, brief, ledger, to, upTo(SHARES.steps));
   addStatements(page, ledger, said.lesser, upTo(SHARES.longMessages));
-  const lostNames = addWorkingSet(page, brief, ledger, focus);
+  yield;
+  const lostNames = yield* addWorkingSet(page, brief, ledger, focus);
 
   addStatements(page, ledger, said.essential, page.maxTokens - CLOSING_TOKENS);
   addUnlistedSteps(
@@ -112,6 +116,7 @@ export function writeCheckpoint(brief: Brief): Checkpoint {
     from,
     addSteps(page, brief, ledger, unlisted, upTo(SHARES.moreSteps)),
   );
+  yield;
 
   const lostWords = (statements: typeof said.pins) =>
     missingStatements(page, ledger, statements);
@@ -155,28 +160,26 @@ function addSummary(
 }
 
 /** Excerpts, then an index of the names that they leave out. Returns the names in use that are still missing. */
-function addWorkingSet(
+function* addWorkingSet(
   page: Page,
   brief: Brief,
   ledger: Ledger,
   focus: readonly string[],
-): Loss[] {
+): Steps<Loss[]> {
   const { turn, policy, from, to, settled, roomTokens } = brief;
   const outlook = new Outlook(turn.history, focus, settled);
   const { set } = outlook;
   const isEvicted = ({ source }: Quote) =>
     source.position >= from && source.position < to;
   const quotes = set.quotes.slice(-MOST_QUOTES_WEIGHED).filter(isEvicted);
-  const names: Usage[] = [];
-  for (const quote of quotes) {
-    for (const name of quote.names) {
-      const isWanted =
+  const namesLastIn = (quote: Quote) =>
+    quote.names.filter(
+      (name) =>
         name.quote === quote &&
         !outlook.newNames.has(name.text) &&
-        !ledger.isStale(name.text, quote.source.position);
-      if (isWanted) names.push(name);
-    }
-  }
+        !ledger.isStale(name.text, quote.source.position),
+    );
+  const names = (yield* mapInSteps(quotes, namesLastIn, CHEAP)).flat();
   const nameTokens =
     policy.carry === "repair"
       ? Math.min(
@@ -186,12 +189,12 @@ function addWorkingSet(
       : 0;
 
   const limit = page.maxTokens - nameTokens - CLOSING_TOKENS;
-  new Excerpts(page, set, ledger).addLikeliest(
+  yield* new Excerpts(page, set, ledger).addLikeliest(
     quotes,
     outlook,
     leastWorth(roomTokens),
     limit,
   );
-  addNameIndex(page, names, outlook, nameTokens);
+  yield* addNameIndex(page, names, outlook, nameTokens);
   return policy.carry === "off" ? [] : missingNames(page, names);
 }

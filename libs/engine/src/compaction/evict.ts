@@ -11,6 +11,7 @@ import { ledgerOf } from "../memory/ledger";
 import type { Policy } from "../policy";
 import { recallToolWires } from "../recall/tool-specs";
 import type { Room } from "../room";
+import type { Steps } from "../steps";
 import { MESSAGE_OVERHEAD_TOKENS } from "../tokens/count-item";
 import { plus } from "../tokens/size";
 import type { Summary } from "../turn";
@@ -51,12 +52,12 @@ export interface Eviction {
 }
 
 /** Replaces old rounds with a checkpoint. Undefined when there is nothing to gain. */
-export function evict(
+export function* evict(
   draft: Draft,
   policy: Policy,
   room: Room,
   aim: Aim,
-): Eviction | undefined {
+): Steps<Eviction | undefined> {
   const { history, codec, wireAt } = draft.turn;
   const chain =
     aim.evict === "if_worthwhile" ? continuedChain(draft, policy) : [];
@@ -97,7 +98,7 @@ export function evict(
 
   const tools = recallToolWires(draft, policy);
   const share = summaryShare(draft.turn, { start, settled, maxTokens });
-  const checkpoint = writeCheckpoint({
+  const checkpoint = yield* writeCheckpoint({
     turn: draft.turn,
     policy,
     from: start,
@@ -116,6 +117,7 @@ export function evict(
     hasRecallTools: tools.length > 0,
     summary: share.text,
   });
+  yield;
   const native = share.native?.native;
   const bridge = start > 0 ? [codec.message("assistant", BRIDGE)] : [];
   const wires = [

@@ -3,6 +3,7 @@ import { newestRoundStart } from "../history/rounds";
 import type { Policy } from "../policy";
 import type { Receipt } from "../receipt/receipt";
 import type { Room } from "../room";
+import type { Steps } from "../steps";
 import { type Aim, evict, type Eviction } from "./evict";
 import { reduceMessages } from "./reduce-messages";
 
@@ -20,12 +21,12 @@ export interface Shrunk {
 }
 
 /** Tries ever harsher plans, as far as the budget mode allows, and returns the first that fits or else the last. */
-export function shrink(
+export function* shrink(
   draft: Draft,
   policy: Policy,
   room: Room,
   cause: Receipt["cause"],
-): Shrunk {
+): Steps<Shrunk> {
   const load = room.load(draft.size);
   const scale =
     cause === "overflow" ? Math.min(load, 1) * OVERFLOW_SHRINKAGE : 1;
@@ -35,8 +36,8 @@ export function shrink(
   const limit = cause === "overflow" ? scale : 1;
   const fits = (plan: Draft) => room.load(plan.size) <= limit;
 
-  const attempt = (aim: Omit<Aim, "target">): Shrunk => {
-    const eviction = evict(draft, policy, room, { ...aim, target });
+  function* attempt(aim: Omit<Aim, "target">): Steps<Shrunk> {
+    const eviction = yield* evict(draft, policy, room, { ...aim, target });
     let plan = eviction?.draft ?? draft;
     const { history } = draft.turn;
     const newest = Math.max(newestRoundStart(history), plan.state.cut);
@@ -57,9 +58,9 @@ export function shrink(
         includeUserText: !aim.protect,
       });
     return { draft: plan, eviction, brokeProtection: !aim.protect };
-  };
+  }
 
-  const gentle = attempt({
+  const gentle = yield* attempt({
     protect: true,
     evict:
       cause === "overflow" || cause === "requested"
@@ -67,10 +68,10 @@ export function shrink(
         : "if_worthwhile",
   });
   if (fits(gentle.draft)) return gentle;
-  const firm = attempt({ protect: true, evict: "always" });
+  const firm = yield* attempt({ protect: true, evict: "always" });
   if (fits(firm.draft) || policy.budgetMode !== "hard_cascade") return firm;
-  const harsh = attempt({ protect: false, evict: "always" });
+  const harsh = yield* attempt({ protect: false, evict: "always" });
   return room.load(harsh.draft.size) <= 1
     ? harsh
-    : attempt({ protect: false, evict: "everything" });
+    : yield* attempt({ protect: false, evict: "everything" });
 }

@@ -1,3 +1,4 @@
+import { memoize } from "../memoize";
 import { atOnce, type Steps } from "../steps";
 import { entryAt, type History, type Link } from "./history";
 
@@ -7,6 +8,30 @@ export interface Fold<Folded> {
   ahead(history: History, length: number): Steps<Folded>;
   /** The fold as far as anyone has taken it along this history, with no work done. */
   soFar(history: History): Folded | undefined;
+}
+
+/** Histories that share a fold share their first link. */
+const activityAt = memoize<Link, { messagesLearned: number }>(() => ({
+  messagesLearned: 0,
+}));
+const activityOn = (history: History) => activityAt(entryAt(history, 0).link);
+
+/**
+ * For work that keeps reading a history's folds across its pauses. If another caller takes one of them further
+ * meanwhile, perhaps along a fork, the work is done again without a pause.
+ */
+export function* withSteadyFolds<Result>(
+  history: History,
+  work: () => Steps<Result>,
+): Steps<Result> {
+  const activity = activityOn(history);
+  for (const steps = work(); ;) {
+    const step = steps.next();
+    if (step.done) return step.value;
+    const { messagesLearned } = activity;
+    yield;
+    if (activity.messagesLearned !== messagesLearned) return atOnce(work());
+  }
 }
 
 /**
@@ -31,6 +56,7 @@ export function incremental<Folded>(
     while (position < length) {
       if (position > 0) byLastLink.delete(linkBefore(position));
       learn(folded, history, position++);
+      activityOn(history).messagesLearned++;
       byLastLink.set(linkBefore(position), folded);
       yield;
       if (byLastLink.get(linkBefore(position)) !== folded) break;

@@ -10,6 +10,7 @@ export interface UserWords {
 
 export type UserWordsReader = (item: Item) => UserWords;
 
+const NO_WORDS: UserWords = { words: "", injected: [] };
 const NAME_CHARACTERS = 40;
 const MOST_READERS = 64;
 const readers = new Map<string, UserWordsReader>();
@@ -28,9 +29,7 @@ export const userWordsReader = memoize(
 function createReader(injectedPatterns: readonly string[]): UserWordsReader {
   const patterns = injectedPatterns.map((source) => new RegExp(source, "gm"));
 
-  return memoize((item: Item): UserWords => {
-    if (item.role !== "user" && item.role !== "tool")
-      return { words: "", injected: [] };
+  const read = memoize((item: Item): UserWords => {
     const injected: string[] = [];
     const setAside = (match: string) => {
       injected.push(match.trim());
@@ -48,6 +47,14 @@ function createReader(injectedPatterns: readonly string[]): UserWordsReader {
       .trim();
     return { words, injected };
   });
+  return (item) => (mayHoldWords(item) ? read(item) : NO_WORDS);
+}
+
+function mayHoldWords({ role, parts }: Item): boolean {
+  return (
+    (role === "user" || role === "tool") &&
+    parts.some(({ kind }) => kind === "text")
+  );
 }
 
 /** An injected block's tag, or else how it begins. */

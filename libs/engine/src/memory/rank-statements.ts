@@ -1,6 +1,7 @@
 import { memoize } from "../memoize";
 import { termsIn } from "../recall/terms";
 import { isPleasantry } from "../reducers/pleasantry";
+import { CHEAP, mapInSteps, type Steps } from "../steps";
 import { isEncoded } from "./encoded";
 import type { Ledger, Said } from "./ledger";
 
@@ -24,18 +25,23 @@ const isBulkData = ({ text, origin, label }: Said) =>
 const termsOf = memoize(({ text }: Said) => [...new Set(termsIn(text))]);
 
 /** The user's lines, the most important first. A line that was said twice counts where it was said last. */
-export function rankStatements(
+export function* rankStatements(
   ledger: Ledger,
   statements: readonly Said[],
   focus: readonly string[],
-): RankedStatements {
-  const distinct = [
-    ...new Map(statements.map((said) => [said.text, said])).values(),
-  ].filter((said) => !isPleasantry(said.text) && !isBulkData(said));
+): Steps<RankedStatements> {
+  const latest = new Map(statements.map((said) => [said.text, said]));
+  const unlessEmpty = (said: Said) =>
+    isPleasantry(said.text) || isBulkData(said) ? [] : [said];
+  const distinct = (yield* mapInSteps(
+    latest.values(),
+    unlessEmpty,
+    CHEAP,
+  )).flat();
   const statesValue = new Set(
     ledger.values.current().map(({ statementId }) => statementId),
   );
-  const originality = originalityAmong(distinct);
+  const originality = yield* originalityAmong(distinct);
   // A line that changes a pinned value is as good as pinned.
   const pins = new Set(
     distinct
@@ -60,9 +66,9 @@ export function rankStatements(
     said.id / ledger.statements.length;
 
   const ranked: RankedStatements = { pins: [], essential: [], lesser: [] };
-  for (const { said } of distinct
-    .map((said) => ({ said, weight: weightOf(said) }))
-    .sort((a, b) => b.weight - a.weight)) {
+  const weigh = (said: Said) => ({ said, weight: weightOf(said) });
+  const weighed = yield* mapInSteps(distinct, weigh, CHEAP);
+  for (const { said } of weighed.sort((a, b) => b.weight - a.weight)) {
     ranked[
       pins.has(said)
         ? "pins"
@@ -75,11 +81,12 @@ export function rankStatements(
 }
 
 /** From 0 to 2. A fact stated once outranks the hundredth "now do the next file", in any language. */
-function originalityAmong(statements: readonly Said[]): (said: Said) => number {
+function* originalityAmong(
+  statements: readonly Said[],
+): Steps<(said: Said) => number> {
   const lines = new Map<string, number>();
-  for (const said of statements)
-    for (const term of termsOf(said))
-      lines.set(term, (lines.get(term) ?? 0) + 1);
+  for (const terms of yield* mapInSteps(statements, termsOf, CHEAP))
+    for (const term of terms) lines.set(term, (lines.get(term) ?? 0) + 1);
   return (said) => {
     const terms = termsOf(said);
     return (

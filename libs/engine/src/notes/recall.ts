@@ -12,6 +12,7 @@ import type { Policy } from "../policy";
 import { Presenter } from "../recall/present";
 import { type Hit, rank, shortlist } from "../recall/search";
 import type { Room } from "../room";
+import { atOnce } from "../steps";
 
 const NOTE_SHARE = 0.04;
 const LEAST_NOTE_TOKENS = 300;
@@ -70,13 +71,9 @@ export function addRecall(
       isEvicted(quote) &&
       outlook.ofQuote(quote, (line) => page.showsLine(line)) >= bar,
   );
-  if (likely.length >= LEAST_PASSAGES)
-    new Excerpts(page, outlook.set, ledger).addLikeliest(
-      likely,
-      outlook,
-      bar,
-      limit,
-    );
+  if (likely.length < LEAST_PASSAGES) return;
+  const excerpts = new Excerpts(page, outlook.set, ledger);
+  atOnce(excerpts.addLikeliest(likely, outlook, bar, limit));
 }
 
 /** Passages that match the user's new words, unless something in plain sight matches far better. */

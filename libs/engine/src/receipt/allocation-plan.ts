@@ -5,6 +5,7 @@ import { entryAt, tokensBetween } from "../history/history";
 import type { Item } from "../history/item";
 import { userWordsReader } from "../history/user-words";
 import type { Policy } from "../policy";
+import { CHEAP, type Steps } from "../steps";
 import type { Allocation } from "./receipt";
 
 interface Change {
@@ -17,7 +18,7 @@ interface Change {
 type Verdict = Pick<Allocation, "fate" | "reason" | "tokensAfter">;
 
 /** Accounts for every message of the history. Those that earlier compactions evicted share one entry. */
-export function allocationPlan(change: Change): Allocation[] {
+export function* allocationPlan(change: Change): Steps<Allocation[]> {
   const { previous, draft, policy } = change;
   const { history } = draft.turn;
   const earlierFrom =
@@ -49,6 +50,7 @@ export function allocationPlan(change: Change): Allocation[] {
       ...verdictOn(position, kind, change),
       tokensBefore: tokens,
     });
+    if (plan.length % CHEAP === 0) yield;
   }
   return plan;
 }

@@ -1,7 +1,8 @@
-import type { History } from "../history/history";
+import { entryAt, type History } from "../history/history";
 import { nameOfBlock, userWordsReader } from "../history/user-words";
 import type { Policy } from "../policy";
 import type { Room } from "../room";
+import { CHEAP, type Steps } from "../steps";
 import type { Allocation, Receipt, Warning } from "./receipt";
 
 const MOST_NAMED = 10;
@@ -16,14 +17,14 @@ interface Subject {
   readonly misfit?: Warning;
 }
 
-export function warningsAbout(subject: Subject): Warning[] {
+export function* warningsAbout(subject: Subject): Steps<Warning[]> {
   const { room, misfit } = subject;
   const warnings = [
     room.floorWarning(),
     misfit && { code: misfit.code, message: misfit.message },
     protection(subject),
-    injected(subject),
-    flaws(subject),
+    yield* injected(subject),
+    yield* flaws(subject),
   ];
   return warnings.filter((warning) => warning !== undefined);
 }
@@ -37,15 +38,18 @@ function protection({ brokeProtection }: Subject): Warning | undefined {
   };
 }
 
-function injected({ history, span, policy }: Subject): Warning | undefined {
+function* injected({
+  history,
+  span,
+  policy,
+}: Subject): Steps<Warning | undefined> {
   const wordsOf = userWordsReader(policy.injectedPatterns);
-  const blocks = history
-    .slice(span.from, span.to)
-    .flatMap(({ item }, offset) =>
-      wordsOf(item).injected.map(
-        (block) => `#${span.from + offset} ${nameOfBlock(block)}`,
-      ),
-    );
+  const blocks: string[] = [];
+  for (let position = span.from; position < span.to; position++) {
+    for (const block of wordsOf(entryAt(history, position).item).injected)
+      blocks.push(`#${position} ${nameOfBlock(block)}`);
+    if (position % CHEAP === 0) yield;
+  }
   if (blocks.length === 0) return undefined;
   return {
     code: "injected_context",
@@ -53,13 +57,13 @@ function injected({ history, span, policy }: Subject): Warning | undefined {
   };
 }
 
-function flaws({ history, span }: Subject): Warning | undefined {
+function* flaws({ history, span }: Subject): Steps<Warning | undefined> {
   const open = new Set<string>();
   const found: string[] = [];
-  history.slice(span.from).forEach(({ item }, offset) => {
-    for (const part of item.parts) {
+  for (let position = span.from; position < history.length; position++) {
+    for (const part of entryAt(history, position).item.parts) {
       if (part.kind === "call" && open.has(part.callId))
-        found.push(`#${span.from + offset} repeats a call id`);
+        found.push(`#${position} repeats a call id`);
       if (part.kind === "call") open.add(part.callId);
       // A span that starts among a round's results leaves their calls out of sight.
       if (
@@ -67,10 +71,11 @@ function flaws({ history, span }: Subject): Warning | undefined {
         !open.delete(part.callId) &&
         history[span.from]?.item.role !== "tool"
       ) {
-        found.push(`#${span.from + offset} answers no call`);
+        found.push(`#${position} answers no call`);
       }
     }
-  });
+    if (position % CHEAP === 0) yield;
+  }
   return found.length > 0
     ? {
         code: "history_flawed",

@@ -5,6 +5,7 @@ import { render } from "../edits/render";
 import { entryAt } from "../history/history";
 import type { Policy } from "../policy";
 import type { Room } from "../room";
+import type { Steps } from "../steps";
 import { COUNTER_NAME } from "../tokens/count-text";
 import type { Decision } from "../turn";
 import { allocationPlan } from "./allocation-plan";
@@ -25,7 +26,7 @@ interface Outcome {
   readonly misfit?: Warning;
 }
 
-export function writeReceipt({
+export function* writeReceipt({
   id,
   cause,
   shrunk,
@@ -35,13 +36,13 @@ export function writeReceipt({
   room,
   tokens,
   misfit,
-}: Outcome): Receipt {
+}: Outcome): Steps<Receipt> {
   const { history, limits } = after.turn;
   const { eviction } = shrunk;
   const { head } = after.state;
   if (!head) throw new Error("A receipt needs an edit");
 
-  const plan = allocationPlan({
+  const plan = yield* allocationPlan({
     previous: before.state,
     draft: shrunk.draft,
     eviction,
@@ -53,6 +54,7 @@ export function writeReceipt({
     ...plan.flatMap(lossOf),
   ];
   const summary = eviction?.summary;
+  yield;
   return {
     id,
     parentId: before.state.head?.receiptId ?? null,
@@ -81,7 +83,7 @@ export function writeReceipt({
     plan,
     losses: losses.slice(0, MOST_LOSSES_LISTED),
     lossCount: losses.length,
-    warnings: warningsAbout({
+    warnings: yield* warningsAbout({
       history,
       span,
       plan,

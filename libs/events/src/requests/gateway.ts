@@ -23,6 +23,11 @@ export const gatewayRequests = {
     input: z.object({ events: z.array(z.unknown()) }),
     output: z.object({ parked: z.number() }),
   },
+  /** The same for an outbox's lines, which a gateway need not parse. Those that are not JSON count as `damaged`. */
+  "log.appendLines": {
+    input: z.object({ lines: z.array(z.string()) }),
+    output: z.object({ parked: count, damaged: count }),
+  },
   /** The edits anchored at any of these links, less those older than the two deepest compactions among them. */
   "edits.find": {
     input: z.object({ owner: ownerSchema, links: z.array(z.string()) }),

@@ -1,6 +1,7 @@
 import type { Ledger } from "../../memory/ledger";
 import type { Outlook } from "../../memory/outlook";
 import type { Quote, Source, WorkingSet } from "../../memory/working-set";
+import { CHEAP, mapInSteps, type Steps } from "../../steps";
 import { EXCERPTS } from "../headings";
 import { oneLine, pointer } from "../markup";
 import type { Page } from "../page";
@@ -28,20 +29,24 @@ export class Excerpts {
   ) {}
 
   /** The candidates that are likeliest to be needed, down to `leastWorth`: space left empty costs the user nothing. */
-  addLikeliest(
+  *addLikeliest(
     candidates: Iterable<Quote>,
     outlook: Outlook,
     leastWorth: number,
     limit: number,
-  ): void {
+  ): Steps {
     const isShown = (line: string) => this.page.showsLine(line);
-    const ranked = [...candidates]
-      .map((quote) => ({ quote, worth: outlook.ofQuote(quote, isShown) }))
+    const weigh = (quote: Quote) => ({
+      quote,
+      worth: outlook.ofQuote(quote, isShown),
+    });
+    const ranked = (yield* mapInSteps(candidates, weigh, CHEAP))
       .filter(({ worth }) => worth >= leastWorth)
       .sort((a, b) => b.worth - a.worth);
     let misses = 0;
     for (const { quote } of ranked) {
       if (!this.add(quote, limit) && ++misses > MOST_MISSES) return;
+      yield;
     }
   }
 

@@ -1,6 +1,7 @@
 import type { Outlook } from "../../memory/outlook";
 import type { Usage } from "../../memory/working-set";
 import type { Loss } from "../../receipt/receipt";
+import { CHEAP, mapInSteps, type Steps } from "../../steps";
 import { countText } from "../../tokens/count-text";
 import { NAMES } from "../headings";
 import { pointer } from "../markup";
@@ -12,16 +13,17 @@ const FRAME_TOKENS = 30;
 const POINTER_TOKENS = 7;
 
 /** Lists the names that are likeliest to be needed and that nothing else shows, in the order in which they came up. */
-export function addNameIndex(
+export function* addNameIndex(
   page: Page,
   candidates: readonly Usage[],
   outlook: Outlook,
   maxTokens: number,
-): void {
-  const ranked = candidates
-    .filter(({ text }) => !page.showsName(text))
-    .map((usage) => ({ usage, worth: outlook.ofName(usage) }))
-    .sort((a, b) => b.worth - a.worth);
+): Steps {
+  const unshown = candidates.filter(({ text }) => !page.showsName(text));
+  const weigh = (usage: Usage) => ({ usage, worth: outlook.ofName(usage) });
+  const ranked = yield* mapInSteps(unshown, weigh, CHEAP);
+  ranked.sort((a, b) => b.worth - a.worth);
+  yield;
 
   const chosen: Usage[] = [];
   let left =
