@@ -55,7 +55,7 @@ async function endure(target: Target, minutes: number) {
     rows[moment] = {
       ...counts,
       memoryMb: memoryMb(target.pids),
-      openFiles: openFiles(target.pids[0]),
+      ...openFiles(target.pids[0]),
       outboxBytes: await outboxBytes(target),
     };
   };

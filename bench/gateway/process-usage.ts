@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 
 /** What Linux reports of some processes. */
 const TICK_MS = 10;
@@ -37,8 +37,13 @@ export function memoryMb(pids: readonly number[]): number {
   return Math.round(kilobytes / 1024);
 }
 
-export function openFiles(pid: number): number {
-  return readdirSync(`/proc/${pid}/fd`).length;
+export function openFiles(pid: number): { sockets: number; files: number } {
+  const folder = `/proc/${pid}/fd`;
+  const all = readdirSync(folder).map((descriptor) =>
+    statSync(`${folder}/${descriptor}`, { throwIfNoEntry: false }),
+  );
+  const sockets = all.filter((stats) => stats?.isSocket()).length;
+  return { sockets, files: all.length - sockets };
 }
 
 /** The most memory seen while `work` runs. */

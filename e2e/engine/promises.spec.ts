@@ -15,7 +15,7 @@ import { Session } from "./session";
 
 const SEED = 20270102;
 /** For each dialect. Every promise is checked on the same runs, which hold dozens of compactions each. */
-const RUNS = 4;
+const RUNS = 12;
 const OUTPUT = 500;
 const DIALECTS = {
   chat: [
@@ -117,13 +117,15 @@ describe.each(Object.keys(DIALECTS))("%s", (dialect) => {
       "messages"
         ? []
         : steps) {
-        const kept =
-          receipt?.plan.filter(
-            ({ fate, position }) =>
-              fate === "kept" && !hasNote(decision.state, position),
-          ) ?? [];
-        for (const { position } of kept)
-          expect(forwarded.includes(turn.wireAt(position))).toBe(true);
+        const kept = receipt?.plan.filter(({ fate }) => fate === "kept") ?? [];
+        for (const { position } of kept) {
+          const wire = turn.wireAt(position);
+          // A note goes in before the two characters that close the message.
+          const own = hasNote(decision.state, position)
+            ? wire.slice(0, -2)
+            : wire;
+          expect(forwarded.includes(own)).toBe(true);
+        }
       }
     }));
 

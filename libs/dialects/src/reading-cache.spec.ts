@@ -131,3 +131,21 @@ test("a conversation keeps one entry, which no other scope can find", () => {
   cache.deleteWhere((_, scope) => scope === "ann");
   expect(cache.find("ann", bodies[4]!)).toBeUndefined();
 });
+
+test("what a value holds counts against the cache, up to half of it", () => {
+  const cache = new ReadingCache<null>({ maxBytes: 1_000_000 });
+  const readings = [1, 2, 3].map((seed) => {
+    const [body] = chatRequests(codingAgent({ seed, rounds: 1 }));
+    const reading = read(DIALECTS.chat, Buffer.from(JSON.stringify(body)));
+    cache.store(String(seed), reading, null);
+    return reading;
+  });
+  const kept = () =>
+    readings.map(({ body }, index) => !!cache.find(String(index + 1), body));
+
+  cache.reweigh(readings[1]!, 5_000_000);
+  expect(kept()).toEqual([true, true, true]);
+  cache.reweigh(readings[2]!, 5_000_000);
+  expect(kept()).toEqual([false, true, true]);
+  expect(cache.bytes).toBe(1_000_000);
+});
