@@ -28,39 +28,39 @@ function baseline(
 ): Method {
   const messages = [...originals];
   const openingEnd = roundStarts[0] ?? originals.length;
-  let [firstKept, firstUnmasked] = [0, 0];
+  let [firstKept, firstUnmasked, newest] = [0, 0, 0];
+  let [heard, sent, tokens] = [0, 0, 0];
   const roundAt = (round: number) =>
     messages.slice(roundStarts[round], roundStarts[round + 1]);
 
-  return (length) => {
-    const prompt = () => ({
-      floorTokens,
-      messages: [
-        ...messages.slice(0, Math.min(openingEnd, length)),
-        ...messages.slice(roundStarts[firstKept] ?? length, length),
-      ],
-    });
-    let tokens = tokensIn(prompt().messages);
-    if (tokens <= trigger) return prompt();
-
-    const newest = roundStarts.findLastIndex((start) => start < length);
-    for (
-      ;
-      masks && tokens > target && firstUnmasked < newest;
-      firstUnmasked++
-    ) {
-      const round = roundAt(firstUnmasked);
-      const replacement = round.map(masked);
-      messages.splice(
-        roundStarts[firstUnmasked] ?? 0,
-        round.length,
-        ...replacement,
-      );
-      tokens += tokensIn(replacement) - tokensIn(round);
+  function mask(round: number): void {
+    const start = roundStarts[round] ?? 0;
+    for (const [offset, message] of roundAt(round).entries()) {
+      const replacement = masked(message);
+      messages[start + offset] = replacement;
+      tokens += replacement.tokens - message.tokens;
     }
-    for (; tokens > target && firstKept < newest; firstKept++)
-      tokens -= tokensIn(roundAt(firstKept));
-    return prompt();
+  }
+
+  function cut(length: number): Shown[] {
+    while ((roundStarts[newest + 1] ?? length) < length) newest++;
+    while (masks && tokens > target && firstUnmasked < newest)
+      mask(firstUnmasked++);
+    while (tokens > target && firstKept < newest)
+      tokens -= tokensIn(roundAt(firstKept++));
+    return [
+      ...messages.slice(0, Math.min(openingEnd, length)),
+      ...messages.slice(roundStarts[firstKept] ?? length, length),
+    ];
+  }
+
+  return (length) => {
+    const added = messages.slice(heard, length);
+    tokens += tokensIn(added);
+    const [repeated, rest] =
+      tokens > trigger ? [0, cut(length)] : [sent, added];
+    [heard, sent] = [length, repeated + rest.length];
+    return { floorTokens, repeated, rest };
   };
 }
 
@@ -70,9 +70,5 @@ export const masking = (originals: readonly Shown[], bounds: Bounds) =>
   baseline(originals, bounds, true);
 
 /** What a model without a window would be sent. */
-export function unlimited(
-  originals: readonly Shown[],
-  { floorTokens }: Bounds,
-): Method {
-  return (length) => ({ floorTokens, messages: originals.slice(0, length) });
-}
+export const unlimited = (originals: readonly Shown[], bounds: Bounds) =>
+  truncation(originals, { ...bounds, trigger: Infinity });

@@ -29,9 +29,9 @@ export function longthread(
       written.set(wire, shown);
       return shown;
     };
-    const messages = render(state, history).segments.flatMap(
+    const rest = render(state, history).segments.flatMap(
       ({ from, to, wires }) => wires?.map(show) ?? originals.slice(from, to),
     );
-    return { messages, floorTokens: decision.tokens.floor };
+    return { floorTokens: decision.tokens.floor, repeated: 0, rest };
   };
 }

@@ -1,4 +1,5 @@
-import { type Prompt, type Shown, tokensIn } from "./shown";
+import type { Prompt, Shown } from "./shown";
+import type { UserLines } from "./user-lines";
 
 /** Prices of a cached and a newly cached token, in ordinary input tokens. */
 const CACHE_PRICE = { read: 0.1, write: 1.25 };
@@ -22,71 +23,87 @@ export function addScores(a: Score, b: Score): Score {
   ) as Score;
 }
 
-/** What a prompt would ideally show. */
-export interface Needs {
-  /** Each line that the user has written so far, with the messages that hold it. */
-  readonly userLines: ReadonlyMap<string, readonly Shown[]>;
-  /** The names that the real next answer took from the history. */
-  readonly names: readonly string[];
+/** How often a prompt shows each text. */
+class Showings extends Map<string, number> {
+  change(texts: Iterable<string>, by: 1 | -1): void {
+    for (const text of texts) {
+      const count = (this.get(text) ?? 0) + by;
+      if (count > 0) this.set(text, count);
+      else this.delete(text);
+    }
+  }
 }
 
-/** Scores one method's prompts, in the order that they would be sent. */
+interface Sent {
+  readonly message: Shown;
+  readonly lines: readonly string[];
+  /** Of the prompt up to and including it. */
+  readonly tokens: number;
+}
+
+/** Scores one method's prompts, in the order that they would be sent. It works only on what changes between them. */
 export class Scorecard {
   readonly score = { ...NO_SCORE };
-  private previous?: Prompt;
-  private readonly quotes = new WeakMap<Shown, Map<string, boolean>>();
+  private floorTokens?: number;
+  private readonly sent: Sent[] = [];
+  private readonly lines = new Showings();
+  private readonly names = new Showings();
 
-  constructor(private readonly roomTokens: number) {}
+  constructor(
+    private readonly roomTokens: number,
+    private readonly userLines: UserLines,
+  ) {}
 
-  add(prompt: Prompt, needs?: Needs): void {
-    const { score } = this;
-    const tokens = prompt.floorTokens + tokensIn(prompt.messages);
-    const { cached, isRewrite } = this.reuseOf(prompt);
+  /** What a prompt keeps is scored only if given `neededNames`, which the real next answer took from the history. */
+  add(
+    { floorTokens, repeated, rest }: Prompt,
+    neededNames?: readonly string[],
+  ): void {
+    const { score, sent } = this;
+    let same = 0;
+    while (same < rest.length && sent[repeated + same]?.message === rest[same])
+      same++;
+    // Added tools come before everything else in the provider's cache.
+    const hasSameFloor = floorTokens === this.floorTokens;
+    const isRewrite = hasSameFloor
+      ? repeated + same < sent.length
+      : this.floorTokens !== undefined;
+    this.floorTokens = floorTokens;
+    this.keepFirst(repeated + same);
+    const cached = hasSameFloor ? floorTokens + this.sentTokens : 0;
+    for (const message of rest.slice(same)) this.append(message);
+
+    const tokens = floorTokens + this.sentTokens;
     score.tokens += tokens;
     score.cost +=
       cached * CACHE_PRICE.read + (tokens - cached) * CACHE_PRICE.write;
     score.rewrites += Number(isRewrite);
     score.tooLong += Number(tokens > this.roomTokens);
-    this.previous = prompt;
-    if (needs) this.addRecall(prompt.messages, needs);
-  }
-
-  private reuseOf({ floorTokens, messages }: Prompt) {
-    const { previous } = this;
-    // Added tools come before everything else in the provider's cache.
-    if (previous?.floorTokens !== floorTokens)
-      return { cached: 0, isRewrite: previous !== undefined };
-    const changed = previous.messages.findIndex(
-      (message, index) => message !== messages[index],
-    );
-    const reused = changed < 0 ? previous.messages : messages.slice(0, changed);
-    return { cached: floorTokens + tokensIn(reused), isRewrite: changed >= 0 };
-  }
-
-  private addRecall(
-    messages: readonly Shown[],
-    { userLines, names }: Needs,
-  ): void {
-    const { score } = this;
-    const sent = new Set(messages);
-    const written = messages.filter(({ isOriginal }) => !isOriginal);
-    score.userLines += userLines.size;
-    for (const [line, holders] of userLines) {
-      const isShown =
-        holders.some((holder) => sent.has(holder)) ||
-        written.some((message) => this.holds(message, line));
-      score.userLinesShown += Number(isShown);
-    }
-    score.names += names.length;
-    score.namesShown += names.filter((name) =>
-      messages.some((message) => message.names.has(name)),
+    if (!neededNames) return;
+    score.userLines += this.userLines.size;
+    score.userLinesShown += this.lines.size;
+    score.names += neededNames.length;
+    score.namesShown += neededNames.filter((name) =>
+      this.names.has(name),
     ).length;
   }
 
-  private holds(message: Shown, line: string): boolean {
-    const known = this.quotes.get(message) ?? new Map<string, boolean>();
-    const isQuoted = known.get(line) ?? message.text.includes(line);
-    this.quotes.set(message, known.set(line, isQuoted));
-    return isQuoted;
+  private get sentTokens(): number {
+    return this.sent.at(-1)?.tokens ?? 0;
+  }
+
+  private keepFirst(count: number): void {
+    for (const { message, lines } of this.sent.splice(count)) {
+      this.lines.change(lines, -1);
+      this.names.change(message.names, -1);
+    }
+  }
+
+  private append(message: Shown): void {
+    const lines = this.userLines.shownBy(message);
+    const tokens = this.sentTokens + message.tokens;
+    this.sent.push({ message, lines, tokens });
+    this.lines.change(lines, 1);
+    this.names.change(message.names, 1);
   }
 }

@@ -45,7 +45,9 @@ export class Shown {
 
 export interface Prompt {
   readonly floorTokens: number;
-  readonly messages: readonly Shown[];
+  /** So many messages of the prompt before open this one too, and are not listed again. */
+  readonly repeated: number;
+  readonly rest: readonly Shown[];
 }
 
 /** Gives the prompt for the first `length` messages. Lengths only grow. */

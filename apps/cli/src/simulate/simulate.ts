@@ -3,16 +3,13 @@ import {
   type Policy,
   Room,
   tokensBetween,
-  userWordsReader,
 } from "@longthread/engine";
 import { type Conversation, turnOf } from "@longthread/sdk";
 import { masking, truncation, unlimited } from "./baselines";
 import { longthread } from "./longthread-method";
 import { type Score, Scorecard } from "./scorecard";
-import { flattened, Shown } from "./shown";
-
-/** Shorter lines, such as "ok", would be found anywhere. */
-const LEAST_LINE_CHARACTERS = 12;
+import { Shown } from "./shown";
+import { UserLines } from "./user-lines";
 
 /** The baselines start to cut where Longthread does, and leave this share filled. */
 const BASELINE_TARGET = 0.5;
@@ -38,30 +35,17 @@ export interface Conditions {
   readonly reserve?: number;
 }
 
-/** What the user has said and which names have come up, as the history grows. */
-class Past {
-  readonly userLines = new Map<string, Shown[]>();
+/** The names that have come up, as the history grows. */
+class PastNames {
   private readonly names = new Set<string>();
 
-  constructor(
-    private readonly policy: Policy,
-    private readonly floor: readonly Shown[],
-  ) {}
+  constructor(private readonly floor: readonly Shown[]) {}
 
   add(message: Shown): void {
     for (const name of message.names) this.names.add(name);
-    const { words } = userWordsReader(this.policy.injectedPatterns)(
-      message.item,
-    );
-    for (const line of new Set(words.split("\n").map(flattened))) {
-      if (line.length < LEAST_LINE_CHARACTERS) continue;
-      const holders = this.userLines.get(line) ?? [];
-      holders.push(message);
-      this.userLines.set(line, holders);
-    }
   }
 
-  namesTakenBy(round: readonly Shown[]): string[] {
+  takenBy(round: readonly Shown[]): string[] {
     const used = round
       .filter(({ item }) => item.role === "assistant")
       .flatMap(({ names }) => [...names]);
@@ -99,31 +83,30 @@ export function simulate(
     masking: masking(originals, bounds),
     longthread: longthread(originals, whole, policy),
   };
+  const userLines = new UserLines(policy);
   const cards = METHODS.map((name) => ({
     name,
-    card: new Scorecard(room.tokens),
+    card: new Scorecard(room.tokens, userLines),
   }));
 
   const lengths = [...roundStarts, history.length].filter(
     (length) => length > 0 && history[length - 1]?.item.role !== "assistant",
   );
-  const past = new Past(
-    policy,
+  const names = new PastNames(
     floor.instructions.map((item) => new Shown(item, true)),
   );
   let overlong = 0;
   for (const [index, length] of lengths.entries()) {
-    for (const message of originals.slice(lengths[index - 1] ?? 0, length))
-      past.add(message);
+    for (const message of originals.slice(lengths[index - 1] ?? 0, length)) {
+      names.add(message);
+      userLines.add(message);
+    }
     const fits = tokensBetween(history, 0, length) <= room.space.tokens;
-    const needs = fits
+    const needed = fits
       ? undefined
-      : {
-          userLines: past.userLines,
-          names: past.namesTakenBy(originals.slice(length, lengths[index + 1])),
-        };
+      : names.takenBy(originals.slice(length, lengths[index + 1]));
     overlong += Number(!fits);
-    for (const { name, card } of cards) card.add(methods[name](length), needs);
+    for (const { name, card } of cards) card.add(methods[name](length), needed);
     onRequest?.((index + 1) / lengths.length);
   }
   const scores = Object.fromEntries(
