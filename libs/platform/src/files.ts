@@ -13,7 +13,10 @@ export async function unlessMissing<Result>(
 
 /** Makes a new name in it durable. Windows cannot open a directory, and journals names by itself. */
 export async function syncDirectory(path: string): Promise<void> {
-  if (process.platform === "win32") return;
-  const directory = await open(path);
-  await directory.sync().finally(() => directory.close());
+  if (process.platform !== "win32") await syncToDisk(path);
+}
+
+export async function syncToDisk(path: string): Promise<void> {
+  const file = await open(path);
+  await file.sync().finally(() => file.close());
 }

@@ -1,6 +1,6 @@
 export { Chore } from "./chore";
 export { withDeadline } from "./deadline";
-export { syncDirectory, unlessMissing } from "./files";
+export { syncDirectory, syncToDisk, unlessMissing } from "./files";
 export { injectionToken } from "./injection-token";
 export { describeError, errorCode } from "./logging/describe-error";
 export { createLogger, Logger } from "./logging/logger";

@@ -1,8 +1,9 @@
 import { existsSync, fsyncSync } from "node:fs";
-import { open, readdir, rename, rm } from "node:fs/promises";
+import { readdir, rename, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { PGlite } from "@electric-sql/pglite";
 import { NodeFS } from "@electric-sql/pglite/nodefs";
+import { syncToDisk } from "@longthread/platform";
 
 const SETTINGS = [
   // PGlite ignores fdatasync, which is the default.
@@ -56,11 +57,6 @@ async function initialise(directory: string): Promise<void> {
   for (const file of [...files, "."]) await syncToDisk(join(draft, file));
   await rename(draft, directory);
   await syncToDisk(dirname(directory));
-}
-
-async function syncToDisk(path: string): Promise<void> {
-  const file = await open(path);
-  await file.sync().finally(() => file.close());
 }
 
 function remove(path: string): Promise<void> {
