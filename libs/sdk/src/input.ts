@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import {
   type Dialect,
   type DialectName,
@@ -5,7 +6,7 @@ import {
   NestingError,
   type Reading,
 } from "@longthread/dialects";
-import { buildHistory, type History } from "@longthread/engine";
+import { buildHistory, type History, type Item } from "@longthread/engine";
 import { Refusal } from "@longthread/events";
 import { detectDialect } from "./detect-dialect";
 
@@ -28,6 +29,8 @@ export interface Conversation {
   readonly history: History;
 }
 
+const OPEN_OBJECT = "{".charCodeAt(0);
+
 const WHY_UNREADABLE = {
   malformed:
     'Expected an array of message objects, or a request body with one under "messages" or "input".',
@@ -46,9 +49,16 @@ export function readConversation(
   return readBody(bodyOf(input, options));
 }
 
+/** The messages after the floor, without counting them. */
+export function readItems(input: Input, options: ReadOptions): readonly Item[] {
+  return readingOf(bodyOf(input, options)).items;
+}
+
 /** Text is wrapped and never serialised again, so that its messages keep their bytes. */
 export function bodyOf(input: Input, options: ReadOptions): Body {
   if (!input) throw new Refusal("invalid", WHY_UNREADABLE.malformed);
+  if (options.dialect && isRequestBytes(input))
+    return { dialect: DIALECTS[options.dialect], bytes: Buffer.from(input) };
   const json = jsonOf(input);
   const isText = typeof input === "string" || ArrayBuffer.isView(input);
   const name =
@@ -59,12 +69,17 @@ export function bodyOf(input: Input, options: ReadOptions): Body {
 
 /** Works only on what `previous` lacks. */
 export function readBody(body: Body, previous?: Conversation): Conversation {
-  const { dialect, bytes } = body;
-  const reading = withinDepth(() => dialect.read(bytes, previous?.reading));
-  if (reading.kind !== "history")
-    throw new Refusal("invalid", WHY_UNREADABLE[reading.kind]);
+  const { dialect } = body;
+  const reading = readingOf(body, previous?.reading);
   const history = buildHistory(dialect.name, reading.items, previous?.history);
   return { dialect, reading, history };
+}
+
+function readingOf({ dialect, bytes }: Body, previous?: Reading): Reading {
+  const reading = withinDepth(() => dialect.read(bytes, previous));
+  if (reading.kind !== "history")
+    throw new Refusal("invalid", WHY_UNREADABLE[reading.kind]);
+  return reading;
 }
 
 export function withinDepth<Value>(read: () => Value): Value {
@@ -74,6 +89,13 @@ export function withinDepth<Value>(read: () => Value): Value {
     if (!(error instanceof NestingError)) throw error;
     throw new Refusal("invalid", error.message, { cause: error });
   }
+}
+
+/** These need no decoding. They are still copied, since a session keeps them. */
+function isRequestBytes(input: Input): input is Uint8Array {
+  return (
+    input instanceof Uint8Array && input[0] === OPEN_OBJECT && isUtf8(input)
+  );
 }
 
 function jsonOf(input: Input): string {

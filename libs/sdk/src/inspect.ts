@@ -4,8 +4,9 @@ import {
   type HealthReport,
   type LedgerDigest,
 } from "@longthread/engine";
-import { type Input, readConversation } from "./input";
+import { type Input, readConversation, readItems } from "./input";
 import { type Options, settingsOf } from "./options";
+import { uncountedHistory } from "./uncounted-history";
 
 export type InspectOptions = Pick<
   Options,
@@ -28,6 +29,6 @@ export function buildLedger(
   options: InspectOptions = {},
 ): LedgerDigest {
   const { dialect, pins, policy } = settingsOf(options);
-  const { history } = readConversation(input, { dialect });
-  return digestLedger(history, policy, pins);
+  const items = readItems(input, { dialect });
+  return digestLedger(uncountedHistory(items), policy, pins);
 }

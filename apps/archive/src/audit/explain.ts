@@ -1,13 +1,13 @@
 import type { Transaction } from "@longthread/database";
 import { type DialectName, DIALECTS } from "@longthread/dialects";
 import {
-  buildHistory,
   DEFAULT_POLICY,
   type Item,
   ledgerOf,
   type Policy,
 } from "@longthread/engine";
 import { type InputOf, type OutputOf, Refusal } from "@longthread/events";
+import { uncountedHistory } from "@longthread/sdk";
 import { contentGone, withBlobs } from "../content/blobs";
 import { readDetail } from "../content/details";
 import { itemText } from "../content/message-text";
@@ -123,11 +123,7 @@ function retirementOf(
   items: readonly Item[],
   policy: Policy,
 ): Explanation["retiredBy"] {
-  // The ledger reads only the user, and a history counts the tokens of all that it is given.
-  const spoken = items.map((item) =>
-    item.role === "user" ? item : { ...item, parts: [] },
-  );
-  const ledger = ledgerOf(buildHistory("", spoken), items.length, policy);
+  const ledger = ledgerOf(uncountedHistory(items), items.length, policy);
   const said = ledger.statements.findLast(({ text }) => phrase.isIn(text));
   if (!said || phrase.isIn(ledger.textOf(said))) return null;
   const [later] = ledger.replacementsOf(said);

@@ -1,7 +1,6 @@
 import type { Transaction } from "@longthread/database";
 import { DIALECTS } from "@longthread/dialects";
 import {
-  buildHistory,
   digestLedger,
   type Item,
   type LedgerDigest,
@@ -9,6 +8,7 @@ import {
   type Policy,
 } from "@longthread/engine";
 import type { ConversationSummary, OutputOf } from "@longthread/events";
+import { uncountedHistory } from "@longthread/sdk";
 import { contentGone, readBlobs } from "../content/blobs";
 import { readDetail } from "../content/details";
 import { readMessage } from "../content/message-text";
@@ -59,7 +59,7 @@ export async function readLedger(
 
   const pins = await readPins(tx, conversationId);
   return digestLedger(
-    buildHistory(conversationId, items),
+    uncountedHistory(items),
     policy,
     pins.map(({ text }) => text),
   );

@@ -18,7 +18,7 @@ import { print } from "../output";
 import { STANDARD_INPUT } from "../read-text";
 import { withRoomOptions } from "../room-options";
 import {
-  readTranscript,
+  readUncountedTranscript,
   transcriptArgument,
 } from "../transcripts/read-transcript";
 import { wholeNumber } from "../whole-number";
@@ -109,7 +109,7 @@ async function compactFile(
   { output, store, pin, ...flags }: Flags,
 ): Promise<void> {
   const { window, policy } = readOptions();
-  const { body, dialect, options } = await readTranscript(file);
+  const { body, dialect, options } = await readUncountedTranscript(file);
   if (output && (await isSameFile(file, output)))
     throw new Refusal(
       "invalid",

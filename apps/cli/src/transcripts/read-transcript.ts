@@ -1,4 +1,4 @@
-import { type Conversation, readConversation } from "@longthread/sdk";
+import { readConversation, readItems } from "@longthread/sdk";
 import { Argument } from "commander";
 import { tell } from "../progress";
 import { inputName, readText, STANDARD_INPUT } from "../read-text";
@@ -11,15 +11,26 @@ export function transcriptArgument(): Argument {
   ).default(STANDARD_INPUT, "standard input");
 }
 
-export async function readTranscript(
+export function readTranscript(path: string) {
+  return readWith(path, ({ body, dialect }) => ({
+    conversation: readConversation(body, { dialect }),
+  }));
+}
+
+/** Refuses the same files, and spares the time that counting takes. */
+export function readUncountedTranscript(path: string) {
+  return readWith(path, ({ body, dialect }) => ({
+    items: readItems(body, { dialect }),
+  }));
+}
+
+async function readWith<Read>(
   path: string,
-): Promise<Transcript & { conversation: Conversation }> {
+  read: (transcript: Transcript) => Read,
+): Promise<Transcript & Read> {
   const transcript = await readText(path, (text) => {
     const parsed = parseTranscript(text);
-    return {
-      ...parsed,
-      conversation: readConversation(parsed.body, { dialect: parsed.dialect }),
-    };
+    return { ...parsed, ...read(parsed) };
   });
   if (transcript.cutLine)
     tell(

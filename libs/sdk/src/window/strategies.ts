@@ -4,7 +4,8 @@ import { z } from "zod";
 import { keep, type Keeping } from "../keeping";
 import type { Options } from "../options";
 import { Session } from "../session";
-import { type Format, requestOf, Transcript } from "./transcript";
+import { requestWriter } from "./request-writer";
+import { type Format, Transcript } from "./transcript";
 
 /** What a `ContextWindow` gives its strategy. */
 export interface Scene<Message> extends Format {
@@ -37,6 +38,7 @@ export function checkpointStrategy<Message extends object>({
   ...options
 }: CheckpointOptions = {}): Strategy<Message> {
   let current: { session: Session; key: string } | undefined;
+  const write = requestWriter();
   return async (scene) => {
     const { dialect, maxTokens: window } = scene;
     const key = `${dialect} ${window}`;
@@ -51,10 +53,9 @@ export function checkpointStrategy<Message extends object>({
       });
       current = { session, key };
     }
-    const compaction = current.session.prepare(
-      requestOf(scene.originals, scene),
-      { force: true },
-    );
+    const compaction = current.session.prepare(write(scene.originals, scene), {
+      force: true,
+    });
     await keep(compaction, { store, sink, onCompaction }).catch(
       (error: unknown) => {
         // The next attempt must report these messages as evicted again.

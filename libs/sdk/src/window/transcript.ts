@@ -1,13 +1,13 @@
 import { type Dialect, type DialectName, DIALECTS } from "@longthread/dialects";
 import {
-  buildHistory,
   entryAt,
   type History,
   type Item,
   type Part,
   type Revision,
 } from "@longthread/engine";
-import { historyKey, readConversation } from "../input";
+import { historyKey, readItems } from "../input";
+import { uncountedHistory } from "../uncounted-history";
 
 export interface Format {
   readonly dialect: DialectName;
@@ -27,8 +27,7 @@ export class Transcript<Message extends object> {
     private readonly format: Format,
   ) {
     this.codec = DIALECTS[format.dialect].codec;
-    this.history = buildHistory(
-      "window",
+    this.history = uncountedHistory(
       messages.map((message) => this.read(message)),
     );
   }
@@ -81,9 +80,7 @@ export class Transcript<Message extends object> {
   private bindsReasoning(): boolean {
     if (!this.history.some(({ item }) => hasBoundReasoning(item))) return false;
     const request = requestOf(this.messages, this.format);
-    return readConversation(request, this.format).reading.items.some(
-      hasBoundReasoning,
-    );
+    return readItems(request, this.format).some(hasBoundReasoning);
   }
 
   private read(message: Message): Item {
