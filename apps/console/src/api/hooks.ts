@@ -7,6 +7,8 @@ import type { RouteName } from "./routes";
 import { useSession } from "./session";
 
 const LIVE_INTERVAL_MS = 3000;
+/** An answer that takes long is read again less often, so that an open page cannot keep the archive busy. */
+const REST_PER_BUSY_MS = 10;
 
 export type Answer<Data> = SWRResponse<Data, Error>;
 
@@ -36,9 +38,18 @@ export function useAnswer<Name extends RouteName>(
   { everyMs, version }: Freshness = {},
 ): Answer<OutputOf<Name>> {
   const askNow = useAsk();
+  const [restEnds, setRestEnds] = useState(0);
+  async function timedAsk() {
+    const start = performance.now();
+    setRestEnds(Infinity);
+    return askNow(name, parameters).finally(() => {
+      const end = performance.now();
+      setRestEnds(end + (end - start) * REST_PER_BUSY_MS);
+    });
+  }
   const answer = useSWR<OutputOf<Name>, Error>(
     [name, parameters],
-    () => askNow(name, parameters),
+    version === undefined ? () => askNow(name, parameters) : timedAsk,
     {
       refreshInterval: everyMs,
       revalidateOnFocus: everyMs !== undefined,
@@ -50,9 +61,13 @@ export function useAnswer<Name extends RouteName>(
   const { mutate } = answer;
   const shownVersion = useRef(version);
   useEffect(() => {
-    if (shownVersion.current !== version) void mutate();
-    shownVersion.current = version;
-  }, [version, mutate]);
+    if (shownVersion.current === version || restEnds === Infinity) return;
+    const timer = setTimeout(() => {
+      shownVersion.current = version;
+      void mutate();
+    }, restEnds - performance.now());
+    return () => clearTimeout(timer);
+  }, [version, restEnds, mutate]);
   return answer;
 }
 

@@ -4,6 +4,7 @@ import { inWords } from "../format";
 import { Choice } from "./choice";
 import { DialogButton } from "./dialog-button";
 import { Loaded } from "./loaded";
+import { LongText } from "./long-text";
 
 interface Props {
   /** A receipt's id or a conversation's. */
@@ -58,7 +59,10 @@ function Original({ pointer }: { readonly pointer: string }) {
                 onChange={setAsSent}
               />
             </div>
-            <pre tabIndex={0}>{asSent ? decode(base64) : text}</pre>
+            <LongText
+              key={String(asSent)}
+              text={asSent ? decode(base64) : text}
+            />
           </div>
         ))
       }
@@ -67,7 +71,8 @@ function Original({ pointer }: { readonly pointer: string }) {
 }
 
 function decode(base64: string): string {
+  const binary = atob(base64);
   return new TextDecoder().decode(
-    Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0)),
+    new Uint8Array(binary.length).map((_, at) => binary.charCodeAt(at)),
   );
 }

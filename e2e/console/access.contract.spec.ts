@@ -1,18 +1,7 @@
 import { codingAgent, plainChat, TEST_ADMIN_KEY } from "@longthread/testing";
 import { button, card, countIs, rowsOf, shows } from "./locators";
-import { setStage } from "./stage";
 
-let stage;
-beforeAll(async () => {
-  stage = await setStage(8000);
-});
-afterEach(async () => {
-  await stage.closePages();
-  expect(stage.mishaps.splice(0)).toEqual([]);
-});
-afterAll(() => stage?.close());
-
-describe("before any traffic", () => {
+export function beforeTrafficContract(stage) {
   it("prints its link without the key, and serves the page under a strict policy", async () => {
     const { url, log } = stage.served;
     expect(log).toContain(`Console at ${url}/console`);
@@ -48,9 +37,9 @@ describe("before any traffic", () => {
     await page.reload();
     await button(page, "Sign in").waitFor();
   });
-});
+}
 
-describe("in use", () => {
+export function accessContract(stage) {
   it("creates a tenant, its key and its policy, and signs out the key's holder once it is revoked", async () => {
     const id = await stage.play(codingAgent({ seed: 2, rounds: 16 }));
     const page = await stage.visit("/tenants");
@@ -102,4 +91,4 @@ describe("in use", () => {
     await shows(page.getByRole("alert"), "The gateway does not answer");
     expect(await rowsOf(page, "Conversations").count()).toBeGreaterThan(0);
   });
-});
+}

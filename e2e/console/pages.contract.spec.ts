@@ -6,7 +6,6 @@ import {
   postChat,
 } from "@longthread/testing";
 import { button, card, countIs, rowsOf, shows } from "./locators";
-import { setStage } from "./stage";
 
 const MARKUP = `<img src=x onerror="document.title='ran'"><b id="injected">zanzibar</b>`;
 const ROUNDS = 50;
@@ -20,17 +19,7 @@ function agent(rounds) {
   };
 }
 
-let stage;
-beforeAll(async () => {
-  stage = await setStage(8000);
-});
-afterEach(async () => {
-  await stage.closePages();
-  expect(stage.mishaps.splice(0)).toEqual([]);
-});
-afterAll(() => stage?.close());
-
-describe("with traffic", () => {
+export function pagesContract(stage) {
   let id;
   const receipts = () =>
     stage.served.sql(
@@ -154,6 +143,29 @@ describe("with traffic", () => {
     await shows(page, "Nothing is pinned");
   });
 
+  it("shows a long ledger and a long original a page at a time", async () => {
+    const { rounds, ...floor } = agent(2);
+    const pins = Array.from({ length: 60 }, (_, n) => `Pin: bay ${n} is shut.`);
+    const user = `${pins.join("\n")}\n${"and so on ".repeat(21_000)}the end`;
+    const long = await stage.play({
+      ...floor,
+      rounds: [{ ...rounds[0], user }, rounds[1]],
+    });
+    await stage.served.sql("select 1");
+    const page = await stage.visit(`/conversations/${long}`);
+    const fold = page.locator("details", { hasText: "Asked to remember" });
+    await fold.locator("summary").click();
+    await countIs(fold.locator("li"), 50);
+    await fold.getByRole("button", { name: "Next" }).click();
+    await countIs(fold.locator("li"), 10);
+
+    await button(fold, "#0").first().click();
+    const dialog = page.getByRole("dialog");
+    await dialog.getByRole("button", { name: "Next" }).click();
+    await shows(dialog.locator("pre"), "the end");
+    expect(await dialog.locator("pre").textContent()).not.toContain("bay");
+  });
+
   it("lists the health findings of a conversation that loops", async () => {
     const { rounds, ...floor } = codingAgent({ seed: 5, rounds: 16 });
     const call = {
@@ -253,4 +265,4 @@ describe("with traffic", () => {
     );
     expect(findings.status).toBe(403);
   });
-});
+}
