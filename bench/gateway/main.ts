@@ -6,6 +6,7 @@ import { capacity } from "./capacity";
 import { coldWork } from "./cold-work";
 import { READY, SERVE_PIPE, SERVE_STUB, startStub, using } from "./contenders";
 import { endurance } from "./endurance";
+import { interfaces } from "./interfaces/interfaces";
 import { latency } from "./latency";
 import { startUp } from "./start-up";
 import { stubModel } from "./stub-model";
@@ -25,6 +26,7 @@ const PARTS: Record<string, (stub: Target) => Promise<void>> = {
   cold: (stub) => coldWork(stub, only),
   capacity,
   start: startUp,
+  interfaces: (stub) => interfaces(stub, only),
   endurance: (stub) => endurance(stub, Number(values.minutes)),
 };
 const USUAL_PARTS = ["latency", "cold", "capacity", "start"];
