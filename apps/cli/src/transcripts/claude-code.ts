@@ -107,8 +107,8 @@ function finalBranch(nodes: readonly Node[]): Saved[] {
 function joined(saved: readonly Saved[]): Message[] {
   const rounds: {
     id?: string;
-    answer: Fields[];
-    results: Fields[];
+    answer: Fields[][];
+    results: Fields[][];
     said: Fields[][];
   }[] = [];
   for (const message of saved) {
@@ -121,16 +121,16 @@ function joined(saved: readonly Saved[]): Message[] {
       round = { id: message.id, answer: [], results: [], said: [] };
       rounds.push(round);
     }
-    if (message.role === "assistant") round.answer.push(...blocks);
-    else if (blocks[0]?.type === "tool_result") round.results.push(...blocks);
+    if (message.role === "assistant") round.answer.push(blocks);
+    else if (blocks[0]?.type === "tool_result") round.results.push(blocks);
     else round.said.push(blocks);
   }
   const resultsFirst = (a: Fields, b: Fields) =>
     Number(b.type === "tool_result") - Number(a.type === "tool_result");
   return rounds
     .flatMap(({ answer, results, said }): Message[] => [
-      { role: "assistant", content: answer },
-      { role: "user", content: results.sort(resultsFirst) },
+      { role: "assistant", content: answer.flat() },
+      { role: "user", content: results.flat().sort(resultsFirst) },
       ...said.map((content) => ({ role: "user" as const, content })),
     ])
     .filter(({ content }) => content.length > 0);

@@ -277,3 +277,10 @@ describe("under fuzzing", () => {
     );
   });
 });
+
+it("reads a record with more blocks than a call takes arguments", () => {
+  const content = Array(200_000).fill({ type: "text", text: "a" });
+  const record = { type: "assistant", message: { role: "assistant", content } };
+  const { messages } = JSON.parse(parseTranscript(JSON.stringify(record)).body);
+  expect(messages[0].content).toHaveLength(content.length);
+});
