@@ -5,7 +5,6 @@ import {
   FastifyAdapter,
   type NestFastifyApplication,
 } from "@nestjs/platform-fastify";
-import { countText } from "@longthread/engine";
 import { AccessModule } from "./access/access.module";
 import { ApiModule } from "./api/api.module";
 import { ConsoleModule } from "./console/console.module";
@@ -36,8 +35,6 @@ class GatewayModule {}
 export async function createGateway(
   shared: DynamicModule,
 ): Promise<NestFastifyApplication> {
-  // The tokenizer loads on first use, which should not be a client's request.
-  countText("warm");
   return NestFactory.create<NestFastifyApplication>(
     { module: GatewayModule, imports: [shared] },
     new FastifyAdapter({ requestTimeout: REQUEST_TIMEOUT_MS }),

@@ -1,5 +1,5 @@
 import { backOffMs, type Logger } from "@longthread/platform";
-import { Redis, type RedisOptions } from "ioredis";
+import type * as ioredis from "ioredis";
 
 const OPTIONS = {
   /** A command fails at once while Redis is away, and a silent connection is replaced. */
@@ -11,14 +11,16 @@ const OPTIONS = {
   },
   /** Commands wait for Redis to come back, as BullMQ's workers require. */
   queue: { maxRetriesPerRequest: null },
-} satisfies Record<string, RedisOptions>;
+} satisfies Record<string, ioredis.RedisOptions>;
 
 /** Connects in the background and reconnects for ever, logging each outage once. End it with `disconnect()`. */
 export function connectRedis(
   url: string,
   use: keyof typeof OPTIONS,
   logger: Logger,
-): Redis {
+): ioredis.Redis {
+  // Embedded mode never connects, and should not pay for loading it.
+  const { Redis } = module.require("ioredis") as typeof ioredis;
   const redis = new Redis(url, {
     keepAlive: 10_000,
     retryStrategy: backOffMs,

@@ -8,7 +8,7 @@ async function connect(
   logger: Logger,
   readiness: Readiness,
 ): Promise<Database> {
-  const database = await Database.open(
+  const database = Database.open(
     cluster ? { url: cluster.databaseUrl } : { dataDir },
   );
   // A server may start later than we do, but waiting cures no other failure.

@@ -54,12 +54,12 @@ export class Database {
   }
 
   /** Connects only when first used. */
-  static async open(location: Location): Promise<Database> {
+  static open(location: Location): Database {
     if ("url" in location)
       return new Database(
         openServer(location.url, location.silenceMs ?? SILENCE_MS),
       );
-    return new Database(await openEmbedded(location.dataDir));
+    return new Database(openEmbedded(location.dataDir));
   }
 
   /** For a library that brings its own tables. Embedded, it has one connection, which nobody may keep. */

@@ -104,7 +104,8 @@ export class Forwarder {
     const mended = await this.planner.plan(plan.call, conditions);
     if (mended.body.equals(plan.body)) return undefined;
     this.telemetry.retried(conditions.force ? "overflow" : "signature");
-    return mended;
+    // The first attempt's compaction is on record, and stays in force.
+    return { ...mended, receipt: mended.receipt ?? plan.receipt };
   }
 
   private async finish(

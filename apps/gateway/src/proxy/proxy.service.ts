@@ -79,7 +79,7 @@ export class ProxyService {
       throw new EdgeError(
         404,
         "not_found",
-        "The base URL must end in /v1: /v1, /p/PROJECT/v1, /u/NAME/v1 or /u/NAME/p/PROJECT/v1.",
+        "Call an endpoint, such as /chat/completions, under a base URL that ends in /v1: /v1, /p/PROJECT/v1, /u/NAME/v1 or /u/NAME/p/PROJECT/v1.",
       );
     if (request.headers.upgrade?.toLowerCase() === "websocket")
       throw new EdgeError(

@@ -9,7 +9,7 @@ export interface Address {
   readonly path: string;
 }
 
-export const PROXY_ROUTES = ["/v1/*", "/u/*", "/p/*", "/openai/*"];
+export const PROXY_ROUTES = ["/v1", "/v1/*", "/u/*", "/p/*", "/openai/*"];
 
 /** Azure's clients put `/openai` where others put `/v1`. */
 const PREFIX =

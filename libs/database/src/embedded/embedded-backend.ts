@@ -1,4 +1,4 @@
-import { mkdir } from "node:fs/promises";
+import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { Pool } from "pg";
 import type { Backend } from "../backend";
@@ -8,8 +8,8 @@ import { PortSocket } from "./port-socket";
 const VACUUM_EVERY_MS = 5 * 60_000;
 
 /** The caller must hold the lock on `dataDir`: two processes in one directory lose each other's rows. */
-export async function openEmbedded(dataDir: string): Promise<Backend> {
-  await mkdir(dataDir, { recursive: true, mode: 0o700 });
+export function openEmbedded(dataDir: string): Backend {
+  mkdirSync(dataDir, { recursive: true, mode: 0o700 });
   const thread = new PgliteThread(join(dataDir, "postgres"));
   const pool = new Pool({
     max: 1,
