@@ -37,7 +37,10 @@ export async function createGateway(
 ): Promise<NestFastifyApplication> {
   return NestFactory.create<NestFastifyApplication>(
     { module: GatewayModule, imports: [shared] },
-    new FastifyAdapter({ requestTimeout: REQUEST_TIMEOUT_MS }),
+    new FastifyAdapter({
+      requestTimeout: REQUEST_TIMEOUT_MS,
+      skipMiddie: true,
+    }),
     // eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment -- Nest declares its plain options as a class.
     { logger: false, abortOnError: false },
   );

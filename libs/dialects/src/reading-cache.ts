@@ -82,6 +82,11 @@ export class ReadingCache<Value> {
     this.shelves.set(scope, shelf);
   }
 
+  /** False once it is evicted, or a later reading has continued it. */
+  holds(reading: Reading): boolean {
+    return this.recency.has(reading);
+  }
+
   /** Says how much more memory a stored reading keeps alive through its value. */
   reweigh(reading: Reading, valueBytes: number): void {
     const held = this.recency.peek(reading);
@@ -145,8 +150,9 @@ function sharedLength(a: Buffer, b: Buffer): number {
 function continues({ items }: Reading, { items: earlier }: Reading): boolean {
   const hasGrown = items.length > earlier.length && earlier.length > 1;
   return earlier.every(
-    ({ hash }, position) =>
-      hash === items[position]?.hash ||
+    (item, position) =>
+      item === items[position] ||
+      item.hash === items[position]?.hash ||
       (hasGrown && position === earlier.length - 1),
   );
 }

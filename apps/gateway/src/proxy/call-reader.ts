@@ -31,6 +31,11 @@ export class CallReader {
     this.readings.deleteWhere((_, seed) => isTheirs(ownerOfSeed(seed)));
   }
 
+  /** Whether its conversation's next request can build on this call. */
+  remembers({ reading }: ModelCall): boolean {
+    return this.readings.holds(reading);
+  }
+
   /** Counts what the engine has learned of a history against the cache that keeps it alive. */
   reweigh({ reading, history, policy }: ModelCall): void {
     this.readings.reweigh(reading, studiedBytes(history, policy));

@@ -3,7 +3,7 @@ import { study } from "@longthread/engine";
 import type { Plan } from "../planning/plan";
 import { turnOf } from "../planning/turn-of";
 import { Recorder } from "../recording/recorder";
-import { paced } from "../resilience/paced";
+import { clientHasRead, paced } from "../resilience/paced";
 import { SummaryRequester } from "../summaries/summary-requester";
 import { CallReader } from "./call-reader";
 
@@ -30,15 +30,19 @@ export class CatchUp {
     return () => {
       clearTimeout(thinking);
       // The record of the finished request takes its messages along.
-      if (!hasBegun) this.recorder.inBackground(() => this.prepare(sent()));
+      if (!hasBegun)
+        this.recorder.inBackground(() =>
+          clientHasRead().then(() => this.prepare(sent())),
+        );
     };
   }
 
   private async prepare(plan: Plan): Promise<void> {
     const { call, state } = plan;
     if (!state.head) return;
-    // Begun any later, it could find that the next request has gone past it, and start again from nothing.
-    await paced(study(turnOf(call, plan), call.policy, "early"));
+    // Once the next request has gone past it, a study would start again from nothing.
+    if (this.reader.remembers(call))
+      await paced(study(turnOf(call, plan), call.policy, "early"));
     this.reader.reweigh(call);
     await this.summaries.askIfWanted(plan);
   }

@@ -9,6 +9,7 @@ import { Planner } from "../planning/planner";
 import { RecallLoop } from "../recall/recall-loop";
 import { RoundTally } from "../recall/round-tally";
 import { Recorder } from "../recording/recorder";
+import { clientHasRead } from "../resilience/paced";
 import { ScopeRecorder } from "../steering/scope-recorder";
 import { Telemetry } from "../telemetry";
 import { CatchUp } from "./catch-up";
@@ -114,14 +115,17 @@ export class Forwarder {
     rounds: RoundTally,
     watcher?: ResponseWatcher,
   ) {
-    const usage = watcher?.usage();
+    const endedAtMs = Date.now();
     const answer = () => watcher?.answer() ?? [];
     const recorded = await this.opening.begin(plan, answer);
     await this.scopes.record(recorded);
+    const usage = watcher?.usage();
     if (watcher?.finish() === "overflow")
       await this.limits.afterLateOverflow(plan, usage);
+    await clientHasRead();
     await this.recorder.recordFinished(recorded, {
       status,
+      endedAtMs,
       usage: rounds.firstUsage ?? usage,
       recall: rounds.cost,
       answer,

@@ -20,6 +20,7 @@ import type { MessageBatch, Shipment } from "./shipment";
 /** How a call ended. */
 export interface Outcome {
   readonly status: number;
+  readonly endedAtMs: number;
   readonly usage?: Usage;
   readonly recall?: RecallCost;
   /** Asked for only if the conversation is captured. */
@@ -103,7 +104,7 @@ export function* receiptIssued(
 /** Without a shipment the request leaves only counts and a hash. */
 export function requestFinished(
   plan: Plan,
-  { status, usage, recall, answer }: Outcome,
+  { status, endedAtMs, usage, recall, answer }: Outcome,
   shipment?: Shipment,
 ): EventOf<"RequestFinished"> {
   const { call, state, tokens } = plan;
@@ -118,13 +119,13 @@ export function requestFinished(
   };
   return {
     type: "RequestFinished",
-    ...envelope(call, state.head?.conversationId ?? null),
+    ...envelope(call, state.head?.conversationId ?? null, endedAtMs),
     id: call.id,
     facts: {
       ...callFacts(call),
       upstream: call.upstream.name,
       status,
-      durationMs: Math.max(Date.now() - call.startedAtMs, 0),
+      durationMs: Math.max(endedAtMs - call.startedAtMs, 0),
       editId: state.head?.id ?? null,
       receiptId: plan.receipt?.id ?? null,
       windowTokens: plan.window.tokens ?? null,

@@ -1,4 +1,7 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
+import {
+  setImmediate as nextTurn,
+  setTimeout as sleep,
+} from "node:timers/promises";
 import type { Steps } from "@longthread/engine";
 
 /** Another request needs several turns of the event loop, and waits for a slice in each. */
@@ -13,4 +16,9 @@ export async function paced<Result>(steps: Steps<Result>): Promise<Result> {
     await nextTurn();
     until = performance.now() + SLICE_MS;
   }
+}
+
+/** A client on this machine is often woken on the gateway's own core, and would wait for whatever that does next. */
+export function clientHasRead(): Promise<void> {
+  return sleep(2);
 }

@@ -51,6 +51,8 @@ export interface Usage {
 
 /** Shorter lines, such as a closing brace, say nothing by themselves. */
 const LEAST_LINE_CHARACTERS = 24;
+/** Of one file or source, so that a request's cost does not grow with the history. Older passages are mostly superseded. */
+const MOST_TOUCHED = 500;
 const NO_USAGES: readonly Usage[] = [];
 
 /** Every passage of a history, with what the model has since done with its lines, its names and its file. */
@@ -98,7 +100,9 @@ export class WorkingSet {
     const since =
       this.touches.findLastIndex((touch) => touch.position < position) + 1;
     const places = new Set(this.touches.slice(since).map(({ place }) => place));
-    return new Set([...places].flatMap(({ quotes }) => quotes));
+    return new Set(
+      [...places].flatMap(({ quotes }) => quotes.slice(-MOST_TOUCHED)),
+    );
   }
 
   private noteReuse(quote: Quote, { time, position }: Source): void {
@@ -147,7 +151,9 @@ export class WorkingSet {
     const learnName = (name: string) => {
       const known = this.names.get(name);
       if (known?.quote !== quote)
-        names.push(noted(known ?? add(this.names, name, quote), quote, byModel));
+        names.push(
+          noted(known ?? add(this.names, name, quote), quote, byModel),
+        );
     };
     for (const line of passage.lines) {
       visitNames(line, learnName);
@@ -198,7 +204,14 @@ function originOf(
 }
 
 function add(usages: Map<string, Usage>, text: string, quote: Quote): Usage {
-  const usage = { text, quote, seen: 1, used: 0, lastUse: undefined, removed: false };
+  const usage = {
+    text,
+    quote,
+    seen: 1,
+    used: 0,
+    lastUse: undefined,
+    removed: false,
+  };
   usages.set(text, usage);
   return usage;
 }
