@@ -24,6 +24,21 @@ const decoratorMetadata = {
   },
 };
 
+/** A thread that takes one function from a library's index should not load all that the library depends on. */
+const pureIndexes = {
+  name: "pure-indexes",
+  setup(bundler) {
+    bundler.onResolve(
+      { filter: /^\./ },
+      async ({ path, importer, resolveDir, kind }) => {
+        if (!/libs.\w+.src.index\.ts$/.test(importer)) return undefined;
+        const found = await bundler.resolve(path, { resolveDir, kind });
+        return { ...found, sideEffects: false };
+      },
+    );
+  },
+};
+
 const workers = ["apps", "libs"]
   .flatMap((folder) =>
     readdirSync(folder, { recursive: true }).map((file) => join(folder, file)),
@@ -47,7 +62,7 @@ await build({
   entryPoints: [{ in: "apps/cli/src/main.ts", out: "longthread" }, ...workers],
   ...common,
   supported: { "dynamic-import": false },
-  plugins: [decoratorMetadata],
+  plugins: [decoratorMetadata, pureIndexes],
 });
 
 // The console takes only types from the rest of the workspace.

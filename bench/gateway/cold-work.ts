@@ -5,15 +5,15 @@ import { median, percentile, rounded } from "./figures";
 import { type Call, firstCall, growing, KB, MB } from "./histories";
 import type { Target } from "./target";
 
-const SAMPLES = 7;
+const SAMPLES = 21;
 const PAUSE_MS = 20;
 const NEIGHBOUR_PAUSE_MS = 5;
 const HUGE_BYTES = 30 * MB;
 const IMAGES = 10;
 
-/** The conversation grows round by round from a third of the window until it is compacted. */
+/** The conversation grows round by round from half of the window until it is compacted. */
 async function compactionMs(target: Target): Promise<number> {
-  for (const call of growing({ bytes: 150 * KB, requests: 400 })) {
+  for (const call of growing({ bytes: 250 * KB, requests: 400 })) {
     const { ms, headers } = await target.time(call);
     if (headers["x-context-receipt"]) return ms;
     await sleep(PAUSE_MS);
@@ -60,15 +60,16 @@ async function neighbourDelay(target: Target, huge: Call) {
 async function measure(target: Target): Promise<Record<string, number>> {
   const figures: Record<string, number> = {};
   for (const [name, sample] of Object.entries({
-    "Compacting a known conversation at 128k, median": compactionMs,
-    "First sight of 2 MB, median": firstSightMs,
+    "Compacting a known conversation at 128k": compactionMs,
+    "First sight of 2 MB": firstSightMs,
   })) {
     const samples: number[] = [];
     while (samples.length < SAMPLES) {
       samples.push(await sample(target));
       await target.settle();
     }
-    figures[name] = rounded(median(samples));
+    figures[`${name}, first time`] = rounded(samples[0] ?? NaN);
+    figures[`${name}, median`] = rounded(median(samples));
   }
   for (const [kind, huge] of Object.entries({
     text: firstCall({ bytes: HUGE_BYTES }),
