@@ -1,6 +1,6 @@
 import { atOnce } from "@longthread/engine";
 import fc from "fast-check";
-import { toLine } from "./event-line";
+import { toLines } from "./event-line";
 
 const longArray = fc
   .tuple(fc.integer({ min: 999, max: 3001 }), fc.jsonValue({ maxDepth: 1 }))
@@ -16,7 +16,7 @@ it("writes an event as JSON.stringify does, however long its lists", () => {
   fc.assert(
     fc.property(detail, (detail) => {
       const event = { type: "ReceiptIssued", detail };
-      expect(atOnce(toLine(event)).toString()).toBe(
+      expect(Buffer.concat(atOnce(toLines([event]))).toString()).toBe(
         `${JSON.stringify(event)}\n`,
       );
     }),

@@ -1,16 +1,20 @@
 import type { Steps } from "@longthread/engine";
 import type { DomainEvent } from "@longthread/events";
 
+const NEWLINE = Buffer.from("\n");
 const ELEMENTS_PER_STEP = 1000;
 
-/** One line of JSON. The type comes first, so that a reader can pass over a line without parsing it. */
-export function* toLine({ type, ...rest }: DomainEvent): Steps<Buffer> {
+/** A line of JSON for each event, in pieces. The type comes first, so that a reader can pass over a line without parsing it. */
+export function* toLines(events: readonly DomainEvent[]): Steps<Buffer[]> {
   const pieces: Buffer[] = [];
-  for (const json of jsonPieces({ type, ...rest })) {
-    pieces.push(Buffer.from(json));
-    yield;
+  for (const { type, ...rest } of events) {
+    for (const json of jsonPieces({ type, ...rest })) {
+      pieces.push(Buffer.from(json));
+      yield;
+    }
+    pieces.push(NEWLINE);
   }
-  return Buffer.concat([...pieces, Buffer.from("\n")]);
+  return pieces;
 }
 
 /** Joined, they are what `JSON.stringify` gives. A receipt lists every message of a history, which can take megabytes. */

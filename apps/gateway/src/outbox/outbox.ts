@@ -1,5 +1,4 @@
 import type { Bus } from "@longthread/bus";
-import type { Steps } from "@longthread/engine";
 import {
   type DomainEvent,
   type EventOf,
@@ -9,7 +8,7 @@ import {
 } from "@longthread/events";
 import { errorCode, type Logger } from "@longthread/platform";
 import { paced } from "../resilience/paced";
-import { toLine } from "./event-line";
+import { toLines } from "./event-line";
 import {
   adoptSegments,
   createDirectory,
@@ -122,7 +121,7 @@ export class Outbox {
     sync: boolean,
     maxBytes: number,
   ): Promise<void> {
-    const lines = await paced(linesOf(events));
+    const lines = await paced(toLines(events));
     const bytes = lines.reduce((sum, line) => sum + line.length, 0);
     if (this.bytes + bytes > maxBytes)
       throw new OutboxFailure(
@@ -188,12 +187,6 @@ export class Outbox {
         this.options.log.warn(shipped, "Some outbox entries were not stored");
     }
   }
-}
-
-function* linesOf(events: readonly DomainEvent[]): Steps<Buffer[]> {
-  const lines: Buffer[] = [];
-  for (const event of events) lines.push(yield* toLine(event));
-  return lines;
 }
 
 function describeDiskError(error: unknown): string {

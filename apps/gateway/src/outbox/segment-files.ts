@@ -58,7 +58,7 @@ export async function readLines({ path }: Segment): Promise<Buffer[]> {
   return lines;
 }
 
-/** As many lines as are handled in one go. */
+/** As many lines, or pieces of lines, as are handled in one go. */
 export function* batchesOf(all: readonly Buffer[]) {
   let lines: Buffer[] = [];
   let bytes = 0;

@@ -6,15 +6,19 @@ import type { Steps } from "@longthread/engine";
 
 /** Another request needs several turns of the event loop, and waits for a slice in each. */
 const SLICE_MS = 3;
+/** Some steps cannot be cut, such as parsing one image. After each, another request gets time for all its turns. */
+const LONG_STEP_MS = 15;
+const REST_MS = 8;
 
 /** Runs long work in slices, and lets other requests proceed between them. Short work never waits. */
 export async function paced<Result>(steps: Steps<Result>): Promise<Result> {
-  for (let until = performance.now() + SLICE_MS; ;) {
+  for (let since = performance.now(); ;) {
     const step = steps.next();
     if (step.done) return step.value;
-    if (performance.now() < until) continue;
-    await nextTurn();
-    until = performance.now() + SLICE_MS;
+    const busyMs = performance.now() - since;
+    if (busyMs < SLICE_MS) continue;
+    await (busyMs < LONG_STEP_MS ? nextTurn() : sleep(REST_MS));
+    since = performance.now();
   }
 }
 

@@ -12,6 +12,8 @@ import {
   Walk,
 } from "./scan";
 
+const LARGE_ELEMENT_BYTES = 256 * 1024;
+
 export interface Spanned<Value> extends Span {
   readonly value: Value;
 }
@@ -104,7 +106,9 @@ function* readElements<Member, Element>(
 
     const end = skipValue(bytes, start, 2);
     const own = bytes.subarray(start, end);
-    const value = reader.element(parseSpan(bytes, start, end), own);
+    const parsed = parseSpan(bytes, start, end);
+    if (own.length > LARGE_ELEMENT_BYTES) yield;
+    const value = reader.element(parsed, own);
     elements.push({ start, end, value });
     walk.pass(end);
     yield;
