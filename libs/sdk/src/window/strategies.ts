@@ -4,8 +4,7 @@ import { z } from "zod";
 import { keep, type Keeping } from "../keeping";
 import type { Options } from "../options";
 import { Session } from "../session";
-import { requestWriter } from "./request-writer";
-import { type Format, Transcript } from "./transcript";
+import { type Format, requestOf, Transcript } from "./transcript";
 
 /** What a `ContextWindow` gives its strategy. */
 export interface Scene<Message> extends Format {
@@ -38,7 +37,6 @@ export function checkpointStrategy<Message extends object>({
   ...options
 }: CheckpointOptions = {}): Strategy<Message> {
   let current: { session: Session; key: string } | undefined;
-  const write = requestWriter();
   return async (scene) => {
     const { dialect, maxTokens: window } = scene;
     const key = `${dialect} ${window}`;
@@ -53,9 +51,10 @@ export function checkpointStrategy<Message extends object>({
       });
       current = { session, key };
     }
-    const compaction = current.session.prepare(write(scene.originals, scene), {
-      force: true,
-    });
+    const compaction = current.session.prepare(
+      requestOf(scene.originals, scene),
+      { force: true },
+    );
     await keep(compaction, { store, sink, onCompaction }).catch(
       (error: unknown) => {
         // The next attempt must report these messages as evicted again.
