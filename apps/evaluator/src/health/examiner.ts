@@ -55,8 +55,9 @@ export class Examiner {
       requests.map(({ id }) => id),
     );
     const blobs = await content.blobs(events.flatMap(refsToScore));
-    // The longest history holds the others, unless they fork.
-    for (const event of events.sort((a, b) => lengthOf(b) - lengthOf(a))) {
+    events.sort((a, b) => lengthOf(a) - lengthOf(b));
+    await this.readAhead(events, content);
+    for (const event of events) {
       const findings = event.detail.captured?.health?.findings;
       const scored = this.scoreAnswer(event, blobs, content);
       const result = scored.then((answer) => ({ findings, answer }));
@@ -64,6 +65,16 @@ export class Examiner {
       await result.catch(() => undefined);
     }
     return results;
+  }
+
+  /** The longest history holds the others, unless they fork. A failure comes again when it is its turn. */
+  private async readAhead(events: Finished[], content: ArchiveContent) {
+    const longest = events.findLast((event) => refsToScore(event).length > 0);
+    const captured = longest?.detail.captured;
+    if (captured)
+      await this.histories
+        .read(content, captured.historyLink, captured.historyLength)
+        .catch(() => undefined);
   }
 
   private async scoreAnswer(

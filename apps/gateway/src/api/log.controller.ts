@@ -1,6 +1,7 @@
 import type { Caller } from "@longthread/events";
 import { Body, Controller, Query } from "@nestjs/common";
 import { CurrentCaller, Roles } from "../access/api-guard";
+import { AnchorFilter } from "../edits/anchor-filter";
 import { ArchiveRelay } from "./archive-relay";
 import { Endpoint } from "./endpoint";
 
@@ -9,7 +10,10 @@ const WHOLE_LOG_MS = 6 * 3_600_000;
 @Controller()
 @Roles("operator", "admin", "auditor")
 export class LogController {
-  constructor(private readonly archive: ArchiveRelay) {}
+  constructor(
+    private readonly archive: ArchiveRelay,
+    private readonly anchors: AnchorFilter,
+  ) {}
 
   @Endpoint({
     method: "post",
@@ -49,6 +53,7 @@ export class LogController {
     summary: "Rebuild every projection from the log",
   })
   rebuild(@CurrentCaller() caller: Caller, @Body() body: unknown) {
+    this.anchors.giveUp();
     return this.archive.ask("projections.rebuild", caller, body, WHOLE_LOG_MS);
   }
 }

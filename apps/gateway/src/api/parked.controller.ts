@@ -1,6 +1,7 @@
 import type { Caller } from "@longthread/events";
 import { Controller } from "@nestjs/common";
 import { CurrentCaller, Roles } from "../access/api-guard";
+import { AnchorFilter } from "../edits/anchor-filter";
 import { ArchiveRelay } from "./archive-relay";
 import { Endpoint } from "./endpoint";
 
@@ -9,7 +10,10 @@ const RETRY_ALL_MS = 3_600_000;
 @Controller()
 @Roles("operator")
 export class ParkedController {
-  constructor(private readonly archive: ArchiveRelay) {}
+  constructor(
+    private readonly archive: ArchiveRelay,
+    private readonly anchors: AnchorFilter,
+  ) {}
 
   @Endpoint({
     method: "get",
@@ -28,6 +32,7 @@ export class ParkedController {
     summary: "Offer each parked event to its service again",
   })
   retry(@CurrentCaller() caller: Caller) {
+    this.anchors.giveUp();
     return this.archive.ask("parked.retry", caller, {}, RETRY_ALL_MS);
   }
 }

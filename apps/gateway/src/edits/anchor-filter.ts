@@ -24,12 +24,17 @@ export class AnchorFilter implements OnApplicationBootstrap {
   }
 
   onApplicationBootstrap(): void {
-    if (this.prefixes) this.load().catch(() => (this.prefixes = undefined));
+    if (this.prefixes) this.load().catch(() => this.giveUp());
   }
 
   add(line: EditLine): void {
     for (const { anchor } of line) this.prefixes?.add(prefixOf(anchor.hash));
-    if ((this.prefixes?.size ?? 0) > MOST_EDITS) this.prefixes = undefined;
+    if ((this.prefixes?.size ?? 0) > MOST_EDITS) this.giveUp();
+  }
+
+  /** From now on it rules nothing out. For when edits may enter the archive by another way than this gateway's. */
+  giveUp(): void {
+    this.prefixes = undefined;
   }
 
   rulesOut(links: readonly string[]): boolean {
@@ -41,7 +46,7 @@ export class AnchorFilter implements OnApplicationBootstrap {
   private async load(): Promise<void> {
     const most = MOST_EDITS;
     const { prefixes } = await this.bus.ask("edits.anchors", { most });
-    if (prefixes.length === most) this.prefixes = undefined;
+    if (prefixes.length === most) this.giveUp();
     for (const prefix of prefixes) this.prefixes?.add(prefix);
     this.isComplete = true;
   }

@@ -35,7 +35,7 @@ export class OpenSegment implements Segment {
     let written = 0;
     try {
       for (const batch of batchesOf(lines)) {
-        await this.file.appendFile(Buffer.concat(batch.lines));
+        await this.file.appendFile(Buffer.concat(batch.pieces));
         written += batch.bytes;
       }
       if (sync) await this.sync();

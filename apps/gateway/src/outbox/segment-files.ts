@@ -12,7 +12,7 @@ export interface Segment {
 
 const NAME = /^(\d{14})-\d{9}-[0-9a-f]{8}\.(open|jsonl)$/;
 const BATCH_BYTES = 1024 * 1024;
-const BATCH_EVENTS = 500;
+const BATCH_PIECES = 500;
 const NEWLINE = 0x0a;
 const writerId = randomBytes(4).toString("hex");
 let serial = 0;
@@ -60,17 +60,17 @@ export async function readLines({ path }: Segment): Promise<Buffer[]> {
 
 /** As many lines, or pieces of lines, as are handled in one go. */
 export function* batchesOf(all: readonly Buffer[]) {
-  let lines: Buffer[] = [];
+  let pieces: Buffer[] = [];
   let bytes = 0;
-  for (const line of all) {
-    lines.push(line);
-    bytes += line.length;
-    if (bytes < BATCH_BYTES && lines.length < BATCH_EVENTS) continue;
-    yield { lines, bytes };
-    lines = [];
+  for (const piece of all) {
+    pieces.push(piece);
+    bytes += piece.length;
+    if (bytes < BATCH_BYTES && pieces.length < BATCH_PIECES) continue;
+    yield { pieces, bytes };
+    pieces = [];
     bytes = 0;
   }
-  if (lines.length > 0) yield { lines, bytes };
+  if (pieces.length > 0) yield { pieces, bytes };
 }
 
 export async function removeSegment({ path }: Segment): Promise<void> {

@@ -22,7 +22,7 @@ export async function shipSegment(
   bus: Pick<Bus, "ask">,
 ): Promise<Shipped> {
   const shipped: Shipped = { events: 0, parked: 0, damagedLines: 0 };
-  for (const { lines, bytes } of batchesOf(await readLines(segment))) {
+  for (const { pieces: lines, bytes } of batchesOf(await readLines(segment))) {
     const timeoutMs =
       APPEND_TIMEOUT_MS + Math.ceil(bytes / SLOWEST_BYTES_PER_MS);
     const { parked, damaged } = await bus.ask(

@@ -14,6 +14,7 @@ import {
 } from "@longthread/engine";
 import type { HttpHeaders, ModelWindow } from "@longthread/upstream";
 import type { ModelCall } from "./model-call";
+import type { Conditions } from "./turn-of";
 
 /** Something that the client should know about how its request was handled. */
 export interface Caveat {
@@ -25,11 +26,9 @@ export interface Caveat {
 export interface Plan
   extends
     Pick<Decision, "state" | "receipt" | "summaryWanted">,
-    Partial<Pick<Decision, "health">> {
+    Partial<Pick<Decision, "health">>,
+    Pick<Conditions, "window" | "factor"> {
   readonly call: ModelCall;
-  readonly window: ModelWindow;
-  /** The upstream's tokens for each one of ours. */
-  readonly factor?: number;
   /** In shadow mode `prompt` is what would have been sent. `counted` is always what was. */
   readonly tokens: Omit<Decision["tokens"], "room"> & {
     readonly room?: number;
@@ -44,7 +43,7 @@ export interface Plan
 
 export function planOf(
   call: ModelCall,
-  { window, factor }: Pick<Plan, "window" | "factor">,
+  { window, factor }: Conditions,
   { state, receipt, health, tokens, misfit, summaryWanted }: Decision,
 ): Plan {
   const counted = isShadow(call) ? countSent(call, state) : tokens.counted;

@@ -83,8 +83,10 @@ export class Exchange {
 
     // Unlike a pipe, this sends whatever has arrived together in one write, the body's end included.
     const passOn = () => {
-      response.cork();
-      setImmediate(() => response.uncork());
+      // From Node 22 on, a corked response keeps a buffer of its own, which `end` overtakes.
+      const { socket } = response;
+      socket?.cork();
+      setImmediate(() => socket?.uncork());
       while (!response.writableNeedDrain) {
         const chunk = body.read() as Buffer | null;
         if (!chunk) return;

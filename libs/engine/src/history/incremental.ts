@@ -36,7 +36,7 @@ export function* withSteadyFolds<Result>(
 
 /**
  * A fold over the first `length` messages of a history that works only on those it has not seen.
- * The result is mutated by the next call that extends it, so read it at once and do not keep it.
+ * The result is mutated by the next call that extends it, so keep it across a pause only under `withSteadyFolds`.
  * A rewind starts again from nothing; folding only the messages before the newest round makes that rare.
  */
 export function incremental<Folded>(

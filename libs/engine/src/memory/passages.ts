@@ -73,7 +73,8 @@ class Cutter {
 
   finish(): Passage[] {
     const { lines, characters, file } = this;
-    if (lines.length > 0) this.passages.push({ lines: trimmed(lines), characters, file });
+    if (lines.length > 0)
+      this.passages.push({ lines: trimmed(lines), characters, file });
     lines.length = 0;
     this.characters = 0;
     return this.passages;

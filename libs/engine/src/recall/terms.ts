@@ -56,7 +56,7 @@ export function keyOf(text: string, start = 0, end = text.length): number {
 /** Every character of a history passes through here, and a pattern would make a string of each word. */
 export function visitTerms(text: string, visit: Visit): void {
   const lowered = text.toLowerCase();
-  for (let start = 0, end = 0; start < lowered.length; start = end) {
+  for (let start = 0, end: number; start < lowered.length; start = end) {
     const first = classAt(lowered, start);
     if (first & UNSPACED) {
       end = runEnd(lowered, start, UNSPACED, lowered.length);
