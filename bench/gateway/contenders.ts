@@ -46,8 +46,12 @@ export const settingsFor = (stub: Target) => ({
 /** A query through the API waits for the outbox. */
 const flush = (gateway: LongthreadProcess) => () => gateway.sql("select 1");
 
-export async function startEmbedded(stub: Target): Promise<Target> {
-  const served = await startLongthread({ env: settingsFor(stub) });
+export async function startEmbedded(
+  stub: Target,
+  settings: Record<string, string> = {},
+): Promise<Target> {
+  const env = { ...settingsFor(stub), ...settings };
+  const served = await startLongthread({ env });
   return new Target({
     url: served.url,
     pids: [served.pid ?? 0],

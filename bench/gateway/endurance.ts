@@ -85,8 +85,16 @@ async function endure(target: Target, minutes: number) {
   return rows;
 }
 
-export async function endurance(stub: Target, minutes: number): Promise<void> {
+/** The cache grows until it is full, which would hide a leak. A small one is full within minutes. */
+export async function endurance(
+  stub: Target,
+  minutes: number,
+  cacheMib: number,
+): Promise<void> {
+  const settings = { LONGTHREAD_CACHE_BYTES: String(cacheMib * 2 ** 20) };
   console.table(
-    await using(startEmbedded(stub), (target) => endure(target, minutes)),
+    await using(startEmbedded(stub, settings), (target) =>
+      endure(target, minutes),
+    ),
   );
 }

@@ -17,6 +17,7 @@ const { values, positionals } = parseArgs({
   options: {
     only: { type: "string", default: "" },
     minutes: { type: "string", default: "20" },
+    "cache-mib": { type: "string", default: "32" },
   },
 });
 const only = new RegExp(values.only);
@@ -27,7 +28,8 @@ const PARTS: Record<string, (stub: Target) => Promise<void>> = {
   capacity,
   start: startUp,
   interfaces: (stub) => interfaces(stub, only),
-  endurance: (stub) => endurance(stub, Number(values.minutes)),
+  endurance: (stub) =>
+    endurance(stub, Number(values.minutes), Number(values["cache-mib"])),
 };
 const USUAL_PARTS = ["latency", "cold", "capacity", "start"];
 
