@@ -12,9 +12,17 @@ async function serve(parent: MessagePort): Promise<void> {
     current = port;
     if (pglite.isInTransaction()) await pglite.exec("ROLLBACK");
     await pglite.exec("DEALLOCATE ALL");
-    port.on("message", (bytes: Uint8Array) => {
-      port.postMessage(pglite.execProtocolRawSync(bytes).slice());
+    port.on("message", (bytes: Uint8Array) => void answer(port, bytes));
+  }
+
+  /** `execProtocolRawSync` would keep every row that it has ever returned. */
+  async function answer(port: MessagePort, bytes: Uint8Array): Promise<void> {
+    const chunks: Buffer[] = [];
+    await pglite.execProtocolRawStream(bytes, {
+      syncToFs: false,
+      onRawData: (chunk) => chunks.push(Buffer.from(chunk)),
     });
+    port.postMessage(new Uint8Array(Buffer.concat(chunks)));
   }
 
   parent.on("message", (message: MessagePort | "close") => {
