@@ -1,4 +1,4 @@
-import { namesIn, namesWithin } from "../memory/names";
+import { namesWithin, visitNames } from "../memory/names";
 import type { Loss } from "../receipt/receipt";
 import { countText } from "../tokens/count-text";
 import { defused, section } from "./markup";
@@ -53,10 +53,12 @@ export class Page {
 
     this.spent += cost;
     const byOrder = entries ?? new Map<number, string[]>();
-    byOrder.set(order, [...(byOrder.get(order) ?? []), text]);
+    const texts = byOrder.get(order);
+    if (texts) texts.push(text);
+    else byOrder.set(order, [text]);
     this.entries.set(heading, byOrder);
     for (const line of text.split("\n")) this.shownLines.add(line.trim());
-    for (const name of namesIn(text)) this.markName(name);
+    visitNames(text, (name) => this.markName(name));
     return true;
   }
 
