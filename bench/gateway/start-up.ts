@@ -3,7 +3,7 @@ import { settingsFor } from "./contenders";
 import { median, rounded } from "./figures";
 import type { Target } from "./target";
 
-const SAMPLES = 5;
+const SAMPLES = 15;
 
 async function medianMs(
   work: () => Promise<unknown>,
