@@ -7,6 +7,7 @@ const { paths } = JSON.parse(
 export default {
   roots: ["apps", "libs", "e2e"],
   globalSetup: "./libs/testing/src/servers/database-template.ts",
+  testSequencer: "./tools/test-sequencer.mjs",
   testMatch: ["**/*.spec.ts"],
   // These export tests, which another file runs on each backend.
   testPathIgnorePatterns: ["/node_modules/", "\\.contract\\.spec\\.ts$"],

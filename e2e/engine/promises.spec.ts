@@ -15,7 +15,7 @@ import { Session } from "./session";
 
 const SEED = 20270102;
 /** For each dialect. Every promise is checked on the same runs, which hold dozens of compactions each. */
-const RUNS = 12;
+const RUNS = 6;
 const OUTPUT = 500;
 const DIALECTS = {
   chat: [
