@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import {
@@ -29,6 +30,8 @@ async function turn(user, answer) {
   conversation = headers.get("x-context-conversation");
   const { raw } = model.completions.at(-1);
   turns.push({ at: new Date().toISOString(), receipt, raw });
+  // The next request must not begin in that same millisecond.
+  await sleep(2);
 }
 
 const explain = (text, at) =>
